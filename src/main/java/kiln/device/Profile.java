@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.LongSummaryStatistics;
 import java.util.Map;
 import kiln.core.Internal;
 import org.jocl.CL;
@@ -24,22 +25,30 @@ public final class Profile {
     EVENTS.computeIfAbsent(name, key -> new ArrayList<>()).add(event);
   }
 
-  /** A line per kernel launched since the last call, with its count and time per repeat. */
+  /**
+   * A line per kernel launched since the last call: its count and time per repeat, and its longest
+   * launch.
+   */
   public static synchronized String drain(int repeats) {
     StringBuilder report = new StringBuilder();
     EVENTS.forEach(
         (name, events) -> {
-          double micros = events.stream().mapToLong(Profile::nanos).sum() / 1e3;
+          LongSummaryStatistics times = times(events);
           report.append(
               String.format(
                   Locale.ROOT,
-                  "    %-28s %7.1f launches %10.1f us%n",
+                  "    %-28s %7.1f launches %10.1f us, longest %9.1f us%n",
                   name,
-                  events.size() / (double) repeats,
-                  micros / repeats));
+                  times.getCount() / (double) repeats,
+                  times.getSum() / 1e3 / repeats,
+                  times.getMax() / 1e3));
         });
     EVENTS.clear();
     return report.toString();
+  }
+
+  private static LongSummaryStatistics times(List<cl_event> events) {
+    return events.stream().mapToLong(Profile::nanos).summaryStatistics();
   }
 
   private static long nanos(cl_event event) {
