@@ -30,22 +30,22 @@ import kiln.core.Monitor;
 import kiln.core.UsageException;
 import kiln.imagej.ImageFiles;
 import kiln.testing.EnviFiles;
+import kiln.testing.Folder;
 import kiln.testing.Session;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Kiln Batch from the shell. */
 public class BatchTest {
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+  @Rule public final Folder temporary = new Folder();
   private Path in;
   private Path out;
 
   @Before
   public void makeInputs() throws IOException {
     in = temporary.newFolder("day [1]").toPath();
-    out = temporary.getRoot().toPath().resolve("out");
+    out = temporary.path("out");
     for (int i = 1; i <= 5; i++) {
       image("i" + i + ".tif", i);
     }
@@ -260,7 +260,7 @@ public class BatchTest {
             "File.saveString('not an image', getArgument() + '/a.tif');",
             "run('Kiln Batch', keys + ' redo');",
             "print('done=unreachable');");
-    Session run = Session.macro(temporary.getRoot().toPath(), macro, in.toString());
+    Session run = Session.macro(temporary.path(), macro, in.toString());
     assertEquals(run.err(), 1, run.status());
     assertEquals("5", run.value("done"));
     assertEquals("0 1", run.value("objects"));

@@ -12,17 +12,17 @@ import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
+import kiln.testing.Folder;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 import org.junit.runner.RunWith;
 import org.junit.runners.Parameterized;
 
 /** Runs every macro in {@code macros/} with no display, but those that need CLIJ2. */
 @RunWith(Parameterized.class)
 public final class ExamplesTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
   @Parameterized.Parameter public String name;
 
   @Parameterized.Parameters(name = "{0}")
@@ -38,7 +38,7 @@ public final class ExamplesTest {
     Path macro = Paths.get("macros", name);
     String text = new String(Files.readAllBytes(macro), StandardCharsets.UTF_8);
     assertTrue("The menu lists a first sentence", Examples.summary(text).endsWith("."));
-    File results = new File(folder.getRoot(), "with a space");
+    File results = folder.file("with a space");
     Session run = Session.macroFile(macro, results.getPath()).succeeded();
     assertEquals("", run.err().replaceAll("(?m)^note: .*\\R", ""));
     assertTrue(results.list().length > 0);

@@ -20,24 +20,24 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kiln.imagej.Tiffs;
 import kiln.testing.Engine;
+import kiln.testing.Folder;
 import kiln.testing.Session;
 import kiln.testing.TestData;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** The shell on machines that lack something: a driver, disk space, heap, or an English locale. */
 public class LesserMachineTest {
   private static final byte[] OLD = {1, 2, 3};
 
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
   private Path input;
   private Path output;
 
   @Before
   public void makeFiles() throws IOException {
-    input = folder.getRoot().toPath().resolve("INPUT.TIF");
+    input = folder.path("INPUT.TIF");
     output = Files.write(input.resolveSibling("output.tif"), OLD);
     ByteProcessor dots = new ByteProcessor(2048, 1024);
     IntStream.range(0, 7).forEach(i -> dots.set(3 * i, 5, 200));

@@ -4,14 +4,14 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
+import kiln.testing.Folder;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Commands in real macros, with no display. */
 public class MacroTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void resultsCanBeSelectedByTitle() {
@@ -73,6 +73,6 @@ public class MacroTest {
   }
 
   private Session run(String... lines) {
-    return Session.macro(folder.getRoot().toPath(), String.join("\n", lines), "an argument");
+    return Session.macro(folder.path(), String.join("\n", lines), "an argument");
   }
 }

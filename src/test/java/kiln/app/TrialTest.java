@@ -10,17 +10,16 @@ import ij.IJ;
 import ij.ImagePlus;
 import ij.WindowManager;
 import java.awt.image.BufferedImage;
-import java.io.File;
 import java.util.concurrent.CancellationException;
+import kiln.testing.Folder;
 import org.junit.After;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** The preview's work, on two channels of three slices. */
 public final class TrialTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
   private final ImagePlus image = IJ.createImage("image", "8-bit black", 8, 8, 2, 3, 1);
   private Form form;
 
@@ -46,7 +45,7 @@ public final class TrialTest {
   @Test
   public void countsSizesThroughTheSlicesAndSavesNothing() {
     set("min_size", "3");
-    set("output", new File(folder.getRoot(), "labels.tif").getPath());
+    set("output", folder.name("labels.tif"));
     Trial trial = new Trial(form, image);
     BufferedImage picture = trial.picture(trial.visibleSlice());
     assertNotEquals(0, picture.getRGB(1, 1));

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import kiln.testing.Engine;
+import kiln.testing.Folder;
 import kiln.testing.Session;
 import net.haesleinhuepf.clij.CLIJ;
 import net.haesleinhuepf.clij.converters.CLIJConverterService;
@@ -23,12 +24,11 @@ import net.haesleinhuepf.clij.macro.CLIJHandler;
 import net.haesleinhuepf.clij.macro.CLIJMacroPluginService;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 import org.scijava.Context;
 
 /** The Ext functions in real macros, through CLIJ2's own handler. */
 public class ClijMacroTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   /**
    * What "CLIJ2 Macro Extensions" does in Fiji, for the functions whose classes load without Fiji.
@@ -146,6 +146,6 @@ public class ClijMacroTest {
   private Session run(String... lines) {
     Engine.OPENCL.device();
     String macro = "call('" + getClass().getName() + ".install');\n" + String.join("\n", lines);
-    return Session.macro(folder.getRoot().toPath(), macro, folder.getRoot().toString());
+    return Session.macro(folder.path(), macro, folder.getRoot().toString());
   }
 }

@@ -14,7 +14,6 @@ import ij.measure.Calibration;
 import ij.process.FloatPolygon;
 import ij.process.FloatProcessor;
 import ij.process.ImageProcessor;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -29,11 +28,11 @@ import kiln.register.Alignment;
 import kiln.register.Scene;
 import kiln.register.Transform;
 import kiln.testing.Engine;
+import kiln.testing.Folder;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Match, Align and Apply Transforms as users run them. */
 public class AlignCommandTest {
@@ -41,7 +40,7 @@ public class AlignCommandTest {
   private static final int HEIGHT = 110;
   private static final Scene SCENE = Scene.texture(1, WIDTH, HEIGHT);
 
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void savedTransformsGiveTheSamePixelsAgain() {
@@ -49,12 +48,12 @@ public class AlignCommandTest {
       for (boolean crop : new boolean[] {false, true}) {
         Options keys =
             Options.of("input", drifting(3))
-                .and("transforms", file("t.json"))
+                .and("transforms", folder.file("t.json"))
                 .and("device", engine.key());
         ImagePlus again = apply(keys, crop);
         assertEquals(crop ? WIDTH - 6 : WIDTH, again.getWidth());
         assertEquals(crop ? HEIGHT - 4 : HEIGHT, again.getHeight());
-        checkDrift(TransformFile.read(file("t.json").toPath()));
+        checkDrift(TransformFile.read(folder.file("t.json").toPath()));
       }
     }
   }
@@ -114,9 +113,9 @@ public class AlignCommandTest {
       planes.getProcessor(t + 1).and(0x00ffff);
     }
     Options keys =
-        Options.of("input", new ImagePlus("rgb", planes)).and("transforms", file("t.json"));
+        Options.of("input", new ImagePlus("rgb", planes)).and("transforms", folder.file("t.json"));
     ImagePlus aligned = Session.perform(new AlignCommand(), keys).images().get(0);
-    checkDrift(TransformFile.read(file("t.json").toPath()));
+    checkDrift(TransformFile.read(folder.file("t.json").toPath()));
     assertEquals(
         planes.getProcessor(1).get(70, 60), aligned.getStack().getProcessor(3).get(70, 60));
   }
@@ -140,58 +139,64 @@ public class AlignCommandTest {
         Session.shell(
                 "align",
                 "input=" + save(stack, "gap.tif"),
-                "transforms=" + file("t.json"),
-                "table=" + file("drift.csv"),
-                "plot=" + file("drift.png"))
+                "transforms=" + folder.file("t.json"),
+                "table=" + folder.file("drift.csv"),
+                "plot=" + folder.file("drift.png"))
             .succeeded();
     assertEquals("1", run.value("failed"));
     assertEquals("2", run.value("failed_planes"));
     assertTrue(run.err(), run.err().contains("Not aligned: slice 2."));
-    Alignment saved = TransformFile.read(file("t.json").toPath());
+    Alignment saved = TransformFile.read(folder.file("t.json").toPath());
     assertArrayEquals(new int[] {1}, saved.failed());
     checkDrift(saved);
-    List<String> rows = Files.readAllLines(file("drift.csv").toPath());
+    List<String> rows = Files.readAllLines(folder.file("drift.csv").toPath());
     assertEquals("Slice,DriftX,DriftY,Rotation,Scale,Aligned", rows.get(0));
     assertTrue(rows.get(2).endsWith(",0"));
     double[] last =
         Arrays.stream(rows.get(4).split(",")).mapToDouble(Double::parseDouble).toArray();
     assertArrayEquals(new double[] {4, 9, -6, 0, 1, 1}, last, 0.05);
-    assertNotNull(IJ.openImage(file("drift.png").getPath()));
+    assertNotNull(IJ.openImage(folder.file("drift.png").getPath()));
   }
 
   @Test
   public void plotsOnAServerWithoutFonts() throws IOException {
-    Files.write(file("fonts.conf").toPath(), Collections.singleton("<fontconfig/>"));
+    Files.write(folder.file("fonts.conf").toPath(), Collections.singleton("<fontconfig/>"));
     List<String> ownHome = Collections.singletonList("-Duser.home=" + folder.getRoot());
     String input = "input=" + save(drifting(3), "movie.tif");
     ProcessBuilder shell =
         new ProcessBuilder(
             Session.java(
-                ownHome, Kiln.class, "align", input, "device=cpu", "plot=" + file("drift.png")));
-    shell.environment().put("FONTCONFIG_FILE", file("fonts.conf").getPath());
+                ownHome,
+                Kiln.class,
+                "align",
+                input,
+                "device=cpu",
+                "plot=" + folder.file("drift.png")));
+    shell.environment().put("FONTCONFIG_FILE", folder.file("fonts.conf").getPath());
     Session.run(shell).succeeded();
-    int[] colours = (int[]) IJ.openImage(file("drift.png").getPath()).getProcessor().getPixels();
+    int[] colours =
+        (int[]) IJ.openImage(folder.file("drift.png").getPath()).getProcessor().getPixels();
     assertTrue(Arrays.stream(colours).distinct().count() >= 3);
   }
 
   @Test
   public void wrongKeysAreNamedAndLeaveNoFile() {
     String input = "input=" + save(drifting(3), "movie.tif");
-    String output = "output=" + file("out.tif");
+    String output = "output=" + folder.file("out.tif");
     Session.shell("align", input, output, "reference=first").failed(2, "'reference'");
     Session.shell("align", input, output, "reference=0").failed(2, "'reference'");
     Session.shell("align", input, output, "reference=4").failed(1, "has 3 slices");
     Session.shell("align", input, output, "channel=2").failed(1, "has 1 channel.");
     Session.shell("align", input, output, "tolerance=0").failed(2, "'tolerance'");
-    Session.shell("align", input, output, "transforms=" + file("t.txt")).failed(2, ".json");
+    Session.shell("align", input, output, "transforms=" + folder.file("t.txt")).failed(2, ".json");
     Session.shell("align", "input=" + save(drifting(1), "one.tif")).failed(1, "nothing to align");
-    String two = "transforms=" + file("two.json");
+    String two = "transforms=" + folder.file("two.json");
     Session.shell("apply-transforms", input, output, two).failed(1, "no such file");
     TransformFile.write(
         Alignment.of(Arrays.asList(Transform.IDENTITY, Transform.IDENTITY)),
-        file("two.json").toPath());
+        folder.file("two.json").toPath());
     Session.shell("apply-transforms", input, output, two).failed(1, "holds 2 transforms");
-    assertFalse(file("out.tif").exists());
+    assertFalse(folder.file("out.tif").exists());
   }
 
   @Test
@@ -204,13 +209,15 @@ public class AlignCommandTest {
     Outcome outcome =
         Session.perform(
             new MatchCommand(),
-            Options.of("input", input).and("target", target).and("transform", file("t.json")));
+            Options.of("input", input)
+                .and("target", target)
+                .and("transform", folder.file("t.json")));
 
     ImagePlus warped = outcome.images().get(0);
     assertArrayEquals(target.getDimensions(), warped.getDimensions());
     assertEquals(3, warped.getCalibration().pixelWidth, 0);
     assertEquals(target.getProcessor().get(60, 40), warped.getProcessor().get(60, 40), 3);
-    Options keys = Options.of("input", input).and("transforms", file("t.json"));
+    Options keys = Options.of("input", input).and("transforms", folder.file("t.json"));
     ImagePlus again = Session.perform(new ApplyTransformsCommand(), keys).images().get(0);
     assertArrayEquals(pixels(warped), pixels(again));
     assertTrue(outcome.images().get(1).getWidth() > WIDTH + 120);
@@ -238,11 +245,14 @@ public class AlignCommandTest {
   public void matchSaysWhenThereIsNoTransform() {
     String input = "input=" + save(drifting(1), "one.tif");
     String target = "target=" + save(IJ.createImage("blank", 50, 50, 1, 8), "blank.tif");
-    Session run = Session.shell("match", input, target, "transform=" + file("t.json")).succeeded();
+    Session run =
+        Session.shell("match", input, target, "transform=" + folder.file("t.json")).succeeded();
     assertEquals("0", run.value("inliers"));
     assertTrue(run.err(), run.err().contains("No homography fit"));
-    Session.shell("apply-transforms", input, "transforms=" + file("t.json")).failed(1, "failed");
-    Session.shell("match", input, target, "output=" + file("out.tif")).failed(1, "No homography");
+    Session.shell("apply-transforms", input, "transforms=" + folder.file("t.json"))
+        .failed(1, "failed");
+    Session.shell("match", input, target, "output=" + folder.file("out.tif"))
+        .failed(1, "No homography");
   }
 
   @Test
@@ -263,7 +273,7 @@ public class AlignCommandTest {
             "selectImage('movie-warped'); selectImage('movie-matches');",
             "print('shift=' + round(getResult('Y', 5) - getResult('TargetY', 5)));",
             "selectImage('movie.tif'); print('selection=' + selectionType());");
-    Session run = Session.macro(folder.getRoot().toPath(), macro, folder.getRoot().getPath());
+    Session run = Session.macro(folder.path(), macro, folder.getRoot().getPath());
     assertEquals("movie-aligned", run.succeeded().value("active"));
     assertEquals("0", run.value("failed"));
     assertEquals(Integer.toString(WIDTH - 6), run.value("width"));
@@ -279,7 +289,7 @@ public class AlignCommandTest {
     assertTrue(
         Double.parseDouble(run.value("flicker_after")) * 3
             < Double.parseDouble(run.value("flicker_before")));
-    assertTrue(file("drift.png").exists() && file("transforms.json").exists());
+    assertTrue(folder.file("drift.png").exists() && folder.file("transforms.json").exists());
   }
 
   /** Aligns, applies the saved transforms to the same input, and checks that the two agree. */
@@ -323,12 +333,8 @@ public class AlignCommandTest {
     return Arrays.copyOf(image.getStack().getImageArray(), image.getStackSize());
   }
 
-  private File file(String name) {
-    return new File(folder.getRoot(), name);
-  }
-
   private String save(ImagePlus image, String name) {
-    IJ.saveAsTiff(image, file(name).getPath());
-    return file(name).getPath();
+    IJ.saveAsTiff(image, folder.file(name).getPath());
+    return folder.file(name).getPath();
   }
 }

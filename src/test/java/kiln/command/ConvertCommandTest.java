@@ -28,13 +28,12 @@ import kiln.imagej.ImageFiles;
 import kiln.imagej.Pixels;
 import kiln.io.EnviHeader;
 import kiln.testing.EnviFiles;
+import kiln.testing.Folder;
 import kiln.testing.Images;
 import kiln.testing.Options;
 import kiln.testing.Session;
-import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Saving and opening cubes. */
 public class ConvertCommandTest {
@@ -54,13 +53,7 @@ public class ConvertCommandTest {
     "map info = {UTM, 1, 1, 500, 600, 2, 3, 33, North, WGS-84}"
   };
 
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
-  private Path folder;
-
-  @Before
-  public void findFolder() {
-    folder = temporary.getRoot().toPath();
-  }
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void everyTypeInterleaveAndByteOrderIsReadAndWrittenExactly() throws IOException {
@@ -86,10 +79,10 @@ public class ConvertCommandTest {
         ByteOrder in = way < 9 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
         ByteOrder out = way % 2 == 0 ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
         EnviFiles.save(
-            folder.resolve("in.dat"), EnviFiles.encode(values, size, (int) type[0], from, in));
+            folder.path("in.dat"), EnviFiles.encode(values, size, (int) type[0], from, in));
         Path header =
             EnviFiles.save(
-                folder.resolve("in.hdr"),
+                folder.path("in.hdr"),
                 EnviFiles.header(size, (int) type[0], from) + "byte order = " + (way < 9 ? 1 : 0));
         assertArrayEquals(values, valuesOf(header), 0);
         convert(
@@ -101,8 +94,8 @@ public class ConvertCommandTest {
         assertArrayEquals(
             "type " + type[0] + " from " + from + " to " + to,
             EnviFiles.encode(values, size, (int) type[0], to, out),
-            Files.readAllBytes(folder.resolve("out.img")));
-        assertArrayEquals(values, valuesOf(folder.resolve("out.hdr")), 0);
+            Files.readAllBytes(folder.path("out.img")));
+        assertArrayEquals(values, valuesOf(folder.path("out.hdr")), 0);
       }
     }
   }
@@ -112,13 +105,13 @@ public class ConvertCommandTest {
     for (int[] size : new int[][] {{301, 97, 50}, {30_011, 2, 41}}) {
       double[] values =
           new Random(2).ints(size[0] * size[1] * size[2], 0, 256).asDoubleStream().toArray();
-      Path file = EnviFiles.write(folder, "in", size, values);
+      Path file = EnviFiles.write(folder.path(), "in", size, values);
       for (String to : Arrays.asList("bip", "bsq", "bil")) {
         convert(file, to + ".hdr", "interleave=" + to, "type=uint8").succeeded();
-        file = folder.resolve(to + ".hdr");
+        file = folder.path(to + ".hdr");
         assertArrayEquals(
             EnviFiles.encode(values, size, 1, to, ByteOrder.LITTLE_ENDIAN),
-            Files.readAllBytes(folder.resolve(to + ".img")));
+            Files.readAllBytes(folder.path(to + ".img")));
       }
     }
   }
@@ -126,11 +119,11 @@ public class ConvertCommandTest {
   @Test
   public void theHeadersFieldsSurviveGzipAndTiff() {
     convert(cube(), "packed.bil.hdr", "gzip", "interleave=bil").succeeded();
-    convert(folder.resolve("packed.bil"), "between.tif").succeeded();
-    Session last = convert(folder.resolve("between.tif"), "out.hdr").succeeded();
+    convert(folder.path("packed.bil"), "between.tif").succeeded();
+    Session last = convert(folder.path("between.tif"), "out.hdr").succeeded();
     assertEquals("600", last.value("max_wavelength"));
-    assertArrayEquals(VALUES, valuesOf(folder.resolve("out.hdr")), 0);
-    String header = EnviFiles.text(folder.resolve("out.hdr"));
+    assertArrayEquals(VALUES, valuesOf(folder.path("out.hdr")), 0);
+    String header = EnviFiles.text(folder.path("out.hdr"));
     Arrays.stream(FIELDS)
         .skip(1)
         .forEach(field -> assertTrue(header, header.contains(field + "\n")));
@@ -149,7 +142,7 @@ public class ConvertCommandTest {
     ImagePlus part = new Duplicator().run(cube, 2, 3);
     Session.perform(
         new ConvertCommand(), Options.of("input", part).and("output", file("part.hdr")));
-    String header = EnviFiles.text(folder.resolve("part.hdr"));
+    String header = EnviFiles.text(folder.path("part.hdr"));
     assertTrue(
         header, header.contains("wavelength = {0.5, 0.6}\n") && header.contains("bbl = {1, 0}"));
     assertTrue(header, header.contains("data ignore value = 7"));
@@ -160,12 +153,12 @@ public class ConvertCommandTest {
   public void anyCommandsResultKeepsTheMapAndBandsButNotTheMeaningOfValues() {
     Session.shell("reciprocal", "input=" + cube(), "output=" + file("out.hdr"), "device=cpu")
         .succeeded();
-    String header = EnviFiles.text(folder.resolve("out.hdr"));
+    String header = EnviFiles.text(folder.path("out.hdr"));
     assertTrue(
         header,
         header.contains(FIELDS[9]) && header.contains(FIELDS[2]) && header.contains(FIELDS[4]));
     assertFalse(header, header.contains("ignore") || header.contains("scale factor"));
-    assertEquals(0.25, valuesOf(folder.resolve("out.hdr"))[4], 0);
+    assertEquals(0.25, valuesOf(folder.path("out.hdr"))[4], 0);
   }
 
   @Test
@@ -183,7 +176,7 @@ public class ConvertCommandTest {
     map.getCalibration().setUnit("a}, b");
     for (String name : Arrays.asList("{a},b.hdr", "map.tif")) {
       Session.perform(new ConvertCommand(), Options.of("input", map).and("output", file(name)));
-      ImagePlus read = ImageFiles.open(folder.resolve(name));
+      ImagePlus read = ImageFiles.open(folder.path(name));
       assertEquals(2, read.getHeight());
       assertEquals("a}, b", read.getCalibration().getUnit());
       assertFalse(Classes.of(read).has(2));
@@ -196,11 +189,11 @@ public class ConvertCommandTest {
 
   @Test
   public void formatOneIsReadAndWrittenAsItWas() throws IOException {
-    Path header = folder.resolve("old.hdr");
+    Path header = folder.path("old.hdr");
     try (InputStream in = EnviHeader.class.getResourceAsStream("format-1.hdr")) {
       Files.copy(in, header);
     }
-    EnviFiles.save(folder.resolve("old.img"), new byte[] {0, 2, 2, 0});
+    EnviFiles.save(folder.path("old.img"), new byte[] {0, 2, 2, 0});
     ImagePlus image = ImageFiles.open(header);
     assertArrayEquals(new int[] {1, 1, 1, 2, 2}, image.getDimensions());
     Calibration calibration = image.getCalibration();
@@ -217,7 +210,7 @@ public class ConvertCommandTest {
             + calibration.getTimeUnit());
     assertEquals("sand, wet", Classes.of(image).name(2));
     convert(header, "new.hdr").succeeded();
-    Set<String> written = new HashSet<>(Files.readAllLines(folder.resolve("new.hdr")));
+    Set<String> written = new HashSet<>(Files.readAllLines(folder.path("new.hdr")));
     assertEquals(
         Collections.emptyList(),
         Files.readAllLines(header).stream()
@@ -227,23 +220,24 @@ public class ConvertCommandTest {
 
   @Test
   public void aRefusalLeavesEveryFileAsItWas() throws IOException {
-    Path cube = EnviFiles.write(folder, "cube", new int[] {2, 1, 1}, new double[] {1, 256.5});
-    Path old = EnviFiles.save(folder.resolve("old.hdr"), "old");
+    Path cube =
+        EnviFiles.write(folder.path(), "cube", new int[] {2, 1, 1}, new double[] {1, 256.5});
+    Path old = EnviFiles.save(folder.path("old.hdr"), "old");
     convert(cube, "old.hdr", "type=uint16").failed(1, "uint16 cannot hold the value 256.5");
     convert(cube, "cube.hdr").failed(2, "is an input");
     convert(cube, "cube.raw.hdr").failed(2, "is an input");
     convert(cube, "out.tif", "gzip").failed(2, "need an ENVI output");
     convert(cube, "out.jpg").failed(2, ".hdr (ENVI)");
     assertEquals("old", EnviFiles.text(old));
-    assertEquals(3, folder.toFile().list().length);
+    assertEquals(3, folder.getRoot().list().length);
   }
 
   @Test
   public void aBinaryWhoseHeaderWasReplacedIsRefused() {
-    EnviFiles.write(folder, "out", SIZE, new double[VALUES.length]);
+    EnviFiles.write(folder.path(), "out", SIZE, new double[VALUES.length]);
     convert(cube(), "out.hdr").succeeded();
-    assertArrayEquals(VALUES, valuesOf(folder.resolve("out.hdr")), 0);
-    convert(folder.resolve("out.raw"), "a.tif").failed(1, "describes out.img, not out.raw");
+    assertArrayEquals(VALUES, valuesOf(folder.path("out.hdr")), 0);
+    convert(folder.path("out.raw"), "a.tif").failed(1, "describes out.img, not out.raw");
   }
 
   @Test
@@ -251,8 +245,8 @@ public class ConvertCommandTest {
     int[] size = {2, 1, 1};
     double[] values = {16_777_217, -5};
     EnviFiles.save(
-        folder.resolve("wide"), EnviFiles.encode(values, size, 3, "bsq", ByteOrder.LITTLE_ENDIAN));
-    Path header = EnviFiles.save(folder.resolve("wide.hdr"), EnviFiles.header(size, 3, "bsq"));
+        folder.path("wide"), EnviFiles.encode(values, size, 3, "bsq", ByteOrder.LITTLE_ENDIAN));
+    Path header = EnviFiles.save(folder.path("wide.hdr"), EnviFiles.header(size, 3, "bsq"));
     Outcome opened = Session.perform(new OpenCubeCommand(), Options.of("input", header.toFile()));
     assertEquals("int32", opened.values().get("type"));
     assertArrayEquals(values, Images.values(Pixels.of(opened.images().get(0))), 0);
@@ -263,17 +257,23 @@ public class ConvertCommandTest {
   public void aHeaderThatClaimsAPetabyteIsRefusedInASmallHeap() {
     Path header =
         EnviFiles.write(
-            folder, "huge", SIZE, VALUES, "samples = 1000000", "lines = 1000000", "bands = 250");
+            folder.path(),
+            "huge",
+            SIZE,
+            VALUES,
+            "samples = 1000000",
+            "lines = 1000000",
+            "bands = 250");
     Session.process(Arrays.asList("-Xmx32m"), "open-cube", "input=" + header)
         .failed(1, "need 1000000000000000");
   }
 
   private Path cube() {
-    return EnviFiles.write(folder, "cube", SIZE, VALUES, FIELDS);
+    return EnviFiles.write(folder.path(), "cube", SIZE, VALUES, FIELDS);
   }
 
   private File file(String name) {
-    return folder.resolve(name).toFile();
+    return folder.path(name).toFile();
   }
 
   private Session convert(Path input, String output, String... keys) {

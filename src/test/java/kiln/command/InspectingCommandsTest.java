@@ -34,24 +34,17 @@ import kiln.device.Execution;
 import kiln.imagej.Classes;
 import kiln.imagej.ImageFiles;
 import kiln.testing.EnviFiles;
+import kiln.testing.Folder;
 import kiln.testing.Images;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import kiln.testing.TestData;
-import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Plot Spectra, False Colour and Assess, and the labels that they read. */
 public class InspectingCommandsTest {
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
-  private Path folder;
-
-  @Before
-  public void findFolder() {
-    folder = temporary.getRoot().toPath();
-  }
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void spectraAgreeWithTwoPassesOverEachClassInEveryInterleave() {
@@ -66,15 +59,15 @@ public class InspectingCommandsTest {
     double[] labels = random.ints(plane, 0, 3).mapToDouble(v -> 300 * v).toArray();
     Path bil =
         EnviFiles.write(
-            folder,
+            folder.path(),
             "bil",
             size,
             values,
             "data ignore value = 10000007",
             "reflectance scale factor = 2");
-    Path map = EnviFiles.write(folder, "labels", new int[] {size[0], size[1], 1}, labels);
+    Path map = EnviFiles.write(folder.path(), "labels", new int[] {size[0], size[1], 1}, labels);
     for (String interleave : Arrays.asList("bsq", "bil", "bip")) {
-      Path cube = folder.resolve(interleave + "-copy.hdr");
+      Path cube = folder.path(interleave + "-copy.hdr");
       Session.shell("convert", "input=" + bil, "output=" + cube, "interleave=" + interleave)
           .succeeded();
       Table table = spectra(ImageFiles.open(cube), map.toString());
@@ -110,7 +103,7 @@ public class InspectingCommandsTest {
     };
     ImagePlus cube = IJ.createImage("cube", "16-bit ramp", 8, 8, 2);
     cube.setOverlay(new Overlay());
-    Path zip = folder.resolve("rois.zip");
+    Path zip = folder.path("rois.zip");
     try (ZipOutputStream out = new ZipOutputStream(Files.newOutputStream(zip))) {
       for (Roi roi : rois) {
         cube.getOverlay().add(roi);
@@ -133,8 +126,8 @@ public class InspectingCommandsTest {
     }
     Session.perform(
         new SpectraCommand(),
-        Options.of("input", cube).and("table", folder.resolve("t.csv").toFile()));
-    assertTrue(EnviFiles.text(folder.resolve("t.csv")).contains(",9,\"'=soil, dry\","));
+        Options.of("input", cube).and("table", folder.path("t.csv").toFile()));
+    assertTrue(EnviFiles.text(folder.path("t.csv")).contains(",9,\"'=soil, dry\","));
   }
 
   @Test
@@ -172,7 +165,7 @@ public class InspectingCommandsTest {
     Session.shell("spectra", cube, "labels=" + map("half", 0, 1.5, 1, 1)).failed(1, "value 1.5");
     Session.shell("spectra", cube, "labels=" + map("none", 0, 0, 0, 0)).failed(1, "No pixel");
     Session.shell("spectra", cube, "labels=overlay").failed(1, "no ROIs");
-    Session.shell("spectra", cube, "labels=" + EnviFiles.save(folder.resolve("a.roi"), "?"))
+    Session.shell("spectra", cube, "labels=" + EnviFiles.save(folder.path("a.roi"), "?"))
         .failed(1, "not an ImageJ ROI");
     Path labels = map("labels", 1, 1, 2, 2);
     Session.shell("spectra", cube, "labels=" + labels, "output=" + labels).failed(2, "is an input");
@@ -183,7 +176,7 @@ public class InspectingCommandsTest {
     double[] values = {0, 1, 2, 4, 5, 5, 5, 5, 9, 9, 9, 9, 40, 30, -1, 20};
     Path file =
         EnviFiles.write(
-            folder,
+            folder.path(),
             "cube",
             new int[] {4, 1, 4},
             values,
@@ -208,7 +201,7 @@ public class InspectingCommandsTest {
 
   @Test
   public void assessCountsUnclassifiedAsWrongAndSkipsUnlabelled() {
-    Path table = folder.resolve("table.csv");
+    Path table = folder.path("table.csv");
     String predicted = "input=" + map("map", 1, 1, 0, 2, 2, 5, 1, 7);
     Session run =
         Session.shell(
@@ -256,7 +249,7 @@ public class InspectingCommandsTest {
   @Test
   public void allRunFromAMacro() {
     EnviFiles.write(
-        folder,
+        folder.path(),
         "my cube",
         new int[] {2, 1, 3},
         new double[] {1, 2, 3, 4, 5, 8},
@@ -279,7 +272,7 @@ public class InspectingCommandsTest {
             "setSlice(3); print('virtual=' + is('Virtual Stack') + ' ' + getPixel(0, 0));",
             "run('Kiln Open Cube', 'input=[' + dir + '/labels.raw]');",
             "run('Kiln Assess', 'truth=labels.raw'); print('kappa=' + call('kiln.app.Kiln.value', 'kappa'));");
-    Session run = Session.macro(folder, macro, folder.toString()).succeeded();
+    Session run = Session.macro(folder.path(), macro, folder.path().toString()).succeeded();
     assertEquals(
         Arrays.asList("550 nm", "24", "8", "1 5", "1"),
         Stream.of("label", "depth", "mean", "virtual", "kappa")
@@ -288,7 +281,7 @@ public class InspectingCommandsTest {
   }
 
   private Path map(String name, double... values) {
-    return EnviFiles.write(folder, name, new int[] {values.length, 1, 1}, values);
+    return EnviFiles.write(folder.path(), name, new int[] {values.length, 1, 1}, values);
   }
 
   private static Roi named(String name, Roi roi) {

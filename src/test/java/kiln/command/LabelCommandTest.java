@@ -31,15 +31,15 @@ import java.util.zip.ZipFile;
 import kiln.core.Table;
 import kiln.imagej.ImageFiles;
 import kiln.imagej.Tiffs;
+import kiln.testing.Folder;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** What Kiln Label and Kiln Measure add to the engines: keys, tables, outlines and files. */
 public class LabelCommandTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void thresholdsByNumber() {
@@ -140,7 +140,7 @@ public class LabelCommandTest {
     for (int i = 0; i < 2 * 1200; i++) {
       image.getStack().getProcessor(1 + i / 1200).set(i % 1200, random.nextInt(100) < 45 ? 1 : 0);
     }
-    File zip = new File(folder.getRoot(), "objects.zip");
+    File zip = folder.file("objects.zip");
     Outcome outcome = label(keys(image).and("slices", true).and("outlines", true).and("rois", zip));
     int[] drawn = new int[2 * 1200];
     for (Roi roi : outcome.images().get(0).getOverlay()) {
@@ -161,30 +161,32 @@ public class LabelCommandTest {
   @Test
   public void theShellSavesEverythingOrNothing() throws IOException {
     String input = "input=" + saved(row(5, 0, 7, 7), "in.tif");
-    Path labels = path("labels.tif");
+    Path labels = folder.path("labels.tif");
     Session run =
-        Session.shell("label", input, "device=cpu", "output=" + labels, "summary=" + path("s.csv"))
+        Session.shell(
+                "label", input, "device=cpu", "output=" + labels, "summary=" + folder.path("s.csv"))
             .succeeded();
     assertEquals("2", run.value("components"));
     assertEquals("0", run.value("threshold"));
-    assertEquals("in.tif,1,1,0,2,3,3,1.5,0.75", Files.readAllLines(path("s.csv")).get(1));
+    assertEquals("in.tif,1,1,0,2,3,3,1.5,0.75", Files.readAllLines(folder.path("s.csv")).get(1));
     assertTrue(ImageFiles.open(labels).getProcessor().isColorLut());
-    Session.shell("label", input, "device=cpu", "table=" + path("a.csv")).succeeded();
-    Session.shell("measure", "input=" + labels, "device=cpu", "table=" + path("b.csv")).succeeded();
-    List<String> measured = Files.readAllLines(path("b.csv"));
+    Session.shell("label", input, "device=cpu", "table=" + folder.path("a.csv")).succeeded();
+    Session.shell("measure", "input=" + labels, "device=cpu", "table=" + folder.path("b.csv"))
+        .succeeded();
+    List<String> measured = Files.readAllLines(folder.path("b.csv"));
     measured.replaceAll(line -> line.replace("labels.tif", "in.tif"));
-    assertEquals(Files.readAllLines(path("a.csv")), measured);
+    assertEquals(Files.readAllLines(folder.path("a.csv")), measured);
 
-    String output = "output=" + path("never.tif");
+    String output = "output=" + folder.path("never.tif");
     Session.shell("label", input, output, "threshold=Otzu").failed(2, "Otsu");
     Session.shell("label", input, output, "connectivity=5").failed(2, "'connectivity'");
     Session.shell("label", input, output, "min_size=5", "max_size=4").failed(2, "'max_size'");
     Session.shell("label", input, output, "threshold=9", "threshold_max=3").failed(2, "above");
-    Session.shell("label", input, output, "rois=" + path("r.txt")).failed(2, ".zip");
+    Session.shell("label", input, output, "rois=" + folder.path("r.txt")).failed(2, ".zip");
     Session.shell("label", input, output, "channel=2").failed(1, "has only 1");
     Session.shell("label", input, output, "intensity=" + saved(row(1, 2), "short.tif"))
         .failed(1, "2 x 1, but the labels are 4 x 1");
-    assertFalse(Files.exists(path("never.tif")));
+    assertFalse(Files.exists(folder.path("never.tif")));
   }
 
   @Test
@@ -196,14 +198,14 @@ public class LabelCommandTest {
             + "selectImage('dots'); selectImage('dots-labels'); print('label=' + getPixel(6, 6));"
             + "run('Kiln Measure', 'intensity=dots device=cpu');"
             + "print('row=' + getResult('Label', 1) + ' ' + getResult('Sum', 1));";
-    Session run = Session.macro(folder.getRoot().toPath(), macro, "").succeeded();
+    Session run = Session.macro(folder.path(), macro, "").succeeded();
     assertEquals("2", run.value("label"));
     assertEquals("2 180", run.value("row"));
   }
 
   @Test
   public void theNucleiMacroCountsItsSample() throws IOException {
-    Path results = path("nuclei");
+    Path results = folder.path("nuclei");
     Session run =
         Session.macroFile(Paths.get("macros", "count-nuclei.ijm"), results.toString()).succeeded();
     assertEquals("30", run.value("nuclei"));
@@ -219,13 +221,9 @@ public class LabelCommandTest {
     }
   }
 
-  private Path path(String name) {
-    return folder.getRoot().toPath().resolve(name);
-  }
-
   private Path saved(ImagePlus image, String name) {
-    Tiffs.write(image, path(name));
-    return path(name);
+    Tiffs.write(image, folder.path(name));
+    return folder.path(name);
   }
 
   private static ImagePlus row(int... values) {

@@ -8,7 +8,6 @@ import ij.IJ;
 import ij.ImagePlus;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -24,10 +23,10 @@ import kiln.imagej.Pixels;
 import kiln.imagej.SourceStack;
 import kiln.imagej.Tiffs;
 import kiln.testing.Engine;
+import kiln.testing.Folder;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 import org.junit.runner.RunWith;
 import org.junit.runners.Parameterized;
 
@@ -37,7 +36,7 @@ public class LabelLarge {
   private static final int SIDE = 2048;
   private static final List<String> HEAP = Collections.singletonList("-Xmx1g");
 
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Parameterized.Parameter public Engine engine;
 
@@ -60,13 +59,13 @@ public class LabelLarge {
             });
     Tiffs.write(
         Canvas.image("boxes", new SourceStack(boxes, () -> {}), shape, PixelType.UINT8),
-        path("in.tif"));
-    Session run = label("output=" + path("out.tif"), "table=" + path("objects.csv"));
+        folder.path("in.tif"));
+    Session run = label("output=" + folder.path("out.tif"), "table=" + folder.path("objects.csv"));
     assertEquals("5120", run.value("components"));
-    try (Stream<String> rows = Files.lines(path("objects.csv"))) {
+    try (Stream<String> rows = Files.lines(folder.path("objects.csv"))) {
       assertEquals(5120, rows.filter(row -> row.split(",")[4].equals("102400")).count());
     }
-    ImagePlus saved = ImageFiles.open(path("out.tif"));
+    ImagePlus saved = ImageFiles.open(folder.path("out.tif"));
     Block plane = Block.allocate(PixelType.UINT16, SIDE * SIDE);
     short[] expected = new short[plane.length()];
     for (long start = 0; start < shape.count(); start += plane.length()) {
@@ -85,9 +84,9 @@ public class LabelLarge {
     for (int i = 0; i < SIDE * SIDE; i++) {
       dots.getProcessor().set(i, i % 2 + i / SIDE % 2 == 0 ? 9 : 0);
     }
-    Tiffs.write(dots, path("in.tif"));
-    label("intensity=" + path("in.tif"), "table=" + path("objects.csv"));
-    try (Stream<String> rows = Files.lines(path("objects.csv"))) {
+    Tiffs.write(dots, folder.path("in.tif"));
+    label("intensity=" + folder.path("in.tif"), "table=" + folder.path("objects.csv"));
+    try (Stream<String> rows = Files.lines(folder.path("objects.csv"))) {
       String[] last = rows.skip(1 << 20).findFirst().orElse("").split(",");
       assertArrayEquals(
           new String[] {"1048576", "1", "1", "2046.5"}, Arrays.copyOfRange(last, 3, 7));
@@ -105,11 +104,12 @@ public class LabelLarge {
 
   private Session label(String first, String second) {
     return Session.process(
-            HEAP, "label", "input=" + path("in.tif"), "device=" + engine.key(), first, second)
+            HEAP,
+            "label",
+            "input=" + folder.path("in.tif"),
+            "device=" + engine.key(),
+            first,
+            second)
         .succeeded();
-  }
-
-  private Path path(String name) {
-    return folder.getRoot().toPath().resolve(name);
   }
 }

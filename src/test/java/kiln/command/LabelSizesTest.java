@@ -26,18 +26,18 @@ import kiln.label.HyperstackLabelling;
 import kiln.label.LabelOptions;
 import kiln.label.Site;
 import kiln.testing.Engine;
+import kiln.testing.Folder;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 import org.junit.runner.RunWith;
 import org.junit.runners.Parameterized;
 
 /** Sizes at which labels, indices and memory run out in other tools. */
 @RunWith(Parameterized.class)
 public class LabelSizesTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Parameterized.Parameter public Engine engine;
 
@@ -74,7 +74,7 @@ public class LabelSizesTest {
     Options keys = keys(image).and("connectivity", "4").and("measure", false);
     String message = assertThrows(KilnException.class, () -> label(keys)).getMessage();
     assertTrue(message, message.contains("16785218 objects") && message.contains(".hdr"));
-    File header = new File(folder.getRoot(), "board.hdr");
+    File header = folder.file("board.hdr");
     assertEquals("16785218", label(keys.and("output", header)).values().get("components"));
     ImagePlus saved = ImageFiles.open(header.toPath());
     Block last = Block.allocate(PixelType.INT32, 3);

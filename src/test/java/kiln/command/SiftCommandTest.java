@@ -19,16 +19,16 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.IntStream;
 import kiln.core.Table;
+import kiln.testing.Folder;
 import kiln.testing.Options;
 import kiln.testing.Scenes;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Kiln SIFT Detect as users reach it. */
 public class SiftCommandTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void theShellSavesATableAMaskAndAPicture() throws IOException {
@@ -37,11 +37,11 @@ public class SiftCommandTest {
                 "sift",
                 "input=" + saved(),
                 "descriptors=true",
-                "table=" + path("points.csv"),
-                "mask=" + path("mask.tif"),
-                "picture=" + path("picture.png"))
+                "table=" + folder.name("points.csv"),
+                "mask=" + folder.name("mask.tif"),
+                "picture=" + folder.name("picture.png"))
             .succeeded();
-    List<String> lines = Files.readAllLines(new File(path("points.csv")).toPath());
+    List<String> lines = Files.readAllLines(new File(folder.name("points.csv")).toPath());
     assertEquals(run.value("keypoints"), Integer.toString(lines.size() - 1));
     assertTrue(lines.get(0).matches("X,Y,Sigma,Angle,Response,Octave,D0,.*,D127"));
     ByteProcessor expected = new ByteProcessor(120, 90);
@@ -53,9 +53,9 @@ public class SiftCommandTest {
           IntStream.range(6, 134).mapToDouble(c -> Math.pow(Integer.parseInt(cells[c]), 2)).sum();
       assertEquals(512, Math.sqrt(squares), 3);
     }
-    ImagePlus mask = IJ.openImage(path("mask.tif"));
+    ImagePlus mask = IJ.openImage(folder.name("mask.tif"));
     assertArrayEquals((byte[]) expected.getPixels(), (byte[]) mask.getProcessor().getPixels());
-    int[] picture = (int[]) IJ.openImage(path("picture.png")).getProcessor().getPixels();
+    int[] picture = (int[]) IJ.openImage(folder.name("picture.png")).getProcessor().getPixels();
     assertTrue(IntStream.of(picture).anyMatch(rgb -> (rgb >> 8 & 255) - (rgb & 255) > 200));
   }
 
@@ -114,12 +114,12 @@ public class SiftCommandTest {
   @Test
   public void wrongKeysAreNamedAndLeaveNoFile() {
     String input = "input=" + saved();
-    String table = "table=" + path("points.csv");
+    String table = "table=" + folder.name("points.csv");
     for (String key : new String[] {"range=9-1", "range=a", "edge=1", "sigma=0", "octaves=0"}) {
       Session.shell("sift", input, table, key).failed(2, "'" + key.split("=")[0] + "'");
     }
     Session.shell("sift", input, table, "channel=2").failed(1, "'channel'");
-    assertFalse(new File(path("points.csv")).exists());
+    assertFalse(new File(folder.name("points.csv")).exists());
   }
 
   @Test
@@ -134,19 +134,15 @@ public class SiftCommandTest {
             "print('dot=' + getPixel(round(getResult('X', 6)), round(getResult('Y', 6))));",
             "selectImage('spots.tif');",
             "print('overlay=' + Overlay.size);");
-    Session run = Session.macro(folder.getRoot().toPath(), macro, saved()).succeeded();
+    Session run = Session.macro(folder.path(), macro, saved()).succeeded();
     assertEquals("7", run.value("rows"));
     assertEquals("255", run.value("dot"));
     assertEquals("1", run.value("overlay"));
   }
 
   private String saved() {
-    IJ.saveAsTiff(new ImagePlus("spots", Scenes.spots(120, 90, 1)), path("spots.tif"));
-    return path("spots.tif");
-  }
-
-  private String path(String name) {
-    return new File(folder.getRoot(), name).getPath();
+    IJ.saveAsTiff(new ImagePlus("spots", Scenes.spots(120, 90, 1)), folder.name("spots.tif"));
+    return folder.name("spots.tif");
   }
 
   private static Outcome perform(Options keys) {

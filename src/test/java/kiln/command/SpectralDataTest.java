@@ -13,13 +13,13 @@ import kiln.imagej.Pixels;
 import kiln.io.ModelFile;
 import kiln.spectral.Pca;
 import kiln.testing.Engine;
+import kiln.testing.Folder;
 import kiln.testing.Images;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 import org.junit.runner.RunWith;
 import org.junit.runners.Parameterized;
 
@@ -27,7 +27,7 @@ import org.junit.runners.Parameterized;
 @RunWith(Parameterized.class)
 public class SpectralDataTest {
   @Parameterized.Parameter public Engine engine;
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Parameterized.Parameters(name = "{0}")
   public static Engine[] engines() {
@@ -71,7 +71,7 @@ public class SpectralDataTest {
 
   @Test
   public void theSpectralAngleOnPlainSpectraMakesTheSameErrors() {
-    File model = new File(folder.getRoot(), "angle.json");
+    File model = folder.file("angle.json");
     Session.perform(new TrainCommand(), trainKeys("angle", model).and("window", "0"));
     assertEquals(0.771102, accuracy(model, 0), 1e-6);
   }
@@ -92,7 +92,7 @@ public class SpectralDataTest {
   }
 
   private File train(String classifier) {
-    File model = new File(folder.getRoot(), classifier + ".json");
+    File model = folder.file(classifier + ".json");
     Outcome outcome = Session.perform(new TrainCommand(), trainKeys(classifier, model));
     assertEquals(0.985, Double.parseDouble(outcome.values().get("cv_accuracy")), 0.014);
     return model;

@@ -22,27 +22,18 @@ import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.Img;
 import net.imglib2.img.array.ArrayImgs;
 import net.imglib2.type.numeric.integer.UnsignedByteType;
 import net.imglib2.view.Views;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Division against a plain reference, bit for bit, on host and device images. */
-@RunWith(Parameterized.class)
-public class DivisionTest {
+public class DivisionTest extends OnEveryEngine {
   private static final DivideOptions DEFAULTS = DivideOptions.defaults();
   private static final Shape ODD = Shape.of(67, 31, 3);
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void everyPairOfBytesInEveryMode() {

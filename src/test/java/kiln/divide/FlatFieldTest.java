@@ -12,22 +12,13 @@ import kiln.device.DeviceImage;
 import kiln.device.Scope;
 import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.OnEveryEngine;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Flat-field correction against its formula. */
-@RunWith(Parameterized.class)
-public class FlatFieldTest {
+public class FlatFieldTest extends OnEveryEngine {
   private static final Shape SHAPE = Shape.of(83, 71, 2, 3);
   private static final int PLANE = 83 * 71;
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void eachChannelHasItsOwnMeanAndNothingWrapsAround() {

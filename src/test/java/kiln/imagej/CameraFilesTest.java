@@ -16,15 +16,15 @@ import java.util.Map;
 import java.util.stream.Stream;
 import kiln.core.KilnException;
 import kiln.spectral.Cube;
+import kiln.testing.Folder;
 import kiln.testing.Images;
 import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** The public ENVI files, against what Spectral Python reads in them. */
 public class CameraFilesTest {
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+  @Rule public final Folder temporary = new Folder();
 
   @Test
   public void everyFileGivesItsValuesOrItsRefusal() throws IOException {
@@ -67,8 +67,7 @@ public class CameraFilesTest {
   }
 
   private ImagePlus withBlankBinary(String name, JsonObject expected) throws IOException {
-    Path header =
-        Files.copy(TestData.path("envi/" + name), temporary.getRoot().toPath().resolve(name));
+    Path header = Files.copy(TestData.path("envi/" + name), temporary.path(name));
     long samples =
         Stream.of("samples", "lines", "bands")
             .mapToLong(key -> expected.get(key).getAsLong())

@@ -26,11 +26,11 @@ import kiln.core.KilnException;
 import kiln.io.EnviHeader;
 import kiln.spectral.Cube;
 import kiln.testing.EnviFiles;
+import kiln.testing.Folder;
 import kiln.testing.Images;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** ENVI as cameras and people write it. */
 public class EnviReadingTest {
@@ -48,12 +48,12 @@ public class EnviReadingTest {
           + "classes = 2\nclass names = {none, leaf}\nclass lookup = {0, 0, 0, 1, 2, 3}\n"
           + "data ignore value = -9999.9\n";
 
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+  @Rule public final Folder temporary = new Folder();
   private Path folder;
 
   @Before
   public void makeBinary() {
-    folder = temporary.getRoot().toPath();
+    folder = temporary.path();
     EnviFiles.write(folder, "cube", SIZE, VALUES);
   }
 

@@ -16,10 +16,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import kiln.core.KilnException;
 import kiln.core.Shape;
+import kiln.testing.Folder;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** TIFFs of other programs, which ImageJ opens with wrong values, axes or labels. */
 public class ForeignTiffsTest {
@@ -33,7 +33,7 @@ public class ForeignTiffsTest {
   private static final int FORMAT = 339;
   private static final int PAGE_BYTES = 256;
 
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
+  @Rule public final Folder temporary = new Folder();
 
   @Test
   public void whatImageJWouldMisreadIsRefused() throws IOException {
@@ -120,7 +120,6 @@ public class ForeignTiffsTest {
         file.put((byte) 1);
       }
     }
-    return Files.write(
-        Files.createTempFile(temporary.getRoot().toPath(), "a", ".tif"), file.array());
+    return Files.write(Files.createTempFile(temporary.path(), "a", ".tif"), file.array());
   }
 }

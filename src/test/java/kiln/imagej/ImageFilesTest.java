@@ -23,25 +23,18 @@ import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
 import kiln.testing.EnviFiles;
+import kiln.testing.Folder;
 import kiln.testing.Images;
 import kiln.testing.Options;
 import kiln.testing.Session;
-import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** TIFF, PNG and JPEG files, whole, cut short and larger than the heap. */
 public class ImageFilesTest {
   private static final List<String> SMALL_HEAP = Arrays.asList("-Xmx40m", "-Dkiln.threads=2");
 
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
-  private Path folder;
-
-  @Before
-  public void findFolder() {
-    folder = temporary.getRoot().toPath();
-  }
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void everyTypeKeepsItsValuesAxesCalibrationAndLabels() {
@@ -97,7 +90,7 @@ public class ImageFilesTest {
     ImagePlus signed = image(Images.random(PixelType.INT16, Shape.of(9, 7, 1, 3), 3));
     ImagePlus rgb = IJ.createImage("rgb", "RGB noise", 9, 7, 2);
     ImagePlus plane = IJ.createImage("plane", "8-bit noise", 24, 24, 1);
-    Path jpeg = folder.resolve("e.jpg");
+    Path jpeg = folder.path("e.jpg");
     new FileSaver(plane).saveAsJpeg(jpeg.toString());
     for (Path file :
         Arrays.asList(
@@ -111,8 +104,7 @@ public class ImageFilesTest {
       int refused = 0;
       for (int length = 0; length < bytes.length; length += 13) {
         Path cut =
-            EnviFiles.save(
-                folder.resolve("cut-" + file.getFileName()), Arrays.copyOf(bytes, length));
+            EnviFiles.save(folder.path("cut-" + file.getFileName()), Arrays.copyOf(bytes, length));
         try {
           assertArrayEquals(
               cut + " at " + length, whole, Images.values(Pixels.of(ImageFiles.open(cut))), 0);
@@ -142,7 +134,7 @@ public class ImageFilesTest {
               "divisor=" + save(image(Images.of(type, Shape.of(1, 1), i -> 1)), "one.tif")
             }
           }) {
-        Path next = folder.resolve(step[0]);
+        Path next = folder.path(step[0]);
         Session.process(
                 SMALL_HEAP, step[1], step[2], "input=" + file, "output=" + next, "device=cpu")
             .succeeded();
@@ -157,7 +149,7 @@ public class ImageFilesTest {
               Blocks.readAll(Pixels.of(read), type).shorts()));
       assertEquals("last", read.getStack().getSliceLabel(96));
       assertEquals(3, read.getCalibration().pixelDepth, 0);
-      assertEquals(5, folder.toFile().list().length);
+      assertEquals(5, folder.getRoot().list().length);
     }
   }
 
@@ -168,7 +160,7 @@ public class ImageFilesTest {
   }
 
   private Path save(ImagePlus image, String name) {
-    Path file = folder.resolve(name);
+    Path file = folder.path(name);
     Session.perform(new ConvertCommand(), Options.of("input", image).and("output", file.toFile()));
     return file;
   }

@@ -25,11 +25,11 @@ import kiln.spectral.Cube;
 import kiln.spectral.Model;
 import kiln.spectral.Spectral;
 import kiln.spectral.SpectralClass;
+import kiln.testing.Folder;
 import kiln.testing.Images;
 import net.imglib2.img.array.ArrayImgs;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** The model format: its fixtures, the plain arrays of scikit-learn, and damaged files. */
 public class ModelFileTest {
@@ -41,14 +41,14 @@ public class ModelFileTest {
   private static final Cube CUBE =
       Cube.of(ArrayImgs.floats(new float[] {5, 1, 1, 1, 3, 1, 1, 4, 1, 9, 9, 9}, 3, 1, 4));
 
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void formatOneClassifiesAndIsWrittenAsItWasRead() throws IOException {
     for (String name : FIXTURES) {
       Model model = read(fixture(name));
       assertArrayEquals(name, new double[] {2, 7, 300}, classify(model), 0);
-      Path copy = folder.getRoot().toPath().resolve(name);
+      Path copy = folder.path(name);
       ModelFile.write(model, copy);
       assertEquals(fixture(name), new String(Files.readAllBytes(copy), StandardCharsets.UTF_8));
     }
@@ -149,7 +149,7 @@ public class ModelFileTest {
   }
 
   private Model read(byte[] bytes) throws IOException {
-    return ModelFile.read(Files.write(folder.getRoot().toPath().resolve("model.json"), bytes));
+    return ModelFile.read(Files.write(folder.path("model.json"), bytes));
   }
 
   private static String fixture(String name) throws IOException {

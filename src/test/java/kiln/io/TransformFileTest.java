@@ -20,21 +20,21 @@ import java.util.Scanner;
 import kiln.core.KilnException;
 import kiln.register.Alignment;
 import kiln.register.Transform;
+import kiln.testing.Folder;
 import net.imglib2.Interval;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** The transform file: its fixture, its variants and its errors. */
 public class TransformFileTest {
-  @Rule public final TemporaryFolder folder = new TemporaryFolder();
+  @Rule public final Folder folder = new Folder();
   private String fixture;
   private Path file;
 
   @Before
   public void loadFixture() {
-    file = folder.getRoot().toPath().resolve("transforms.json");
+    file = folder.path("transforms.json");
     try (Scanner in =
         new Scanner(getClass().getResourceAsStream("transforms-format-1.json"), "UTF-8")) {
       fixture = in.useDelimiter("\\A").next().replace("\r", "");

@@ -29,25 +29,18 @@ import kiln.core.Shape;
 import kiln.core.Table;
 import kiln.core.UsageException;
 import kiln.testing.EnviFiles;
+import kiln.testing.Folder;
 import kiln.testing.Images;
-import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.rules.TemporaryFolder;
 
 /** Staged files, raw samples and tables. */
 public class WrittenFilesTest {
-  @Rule public final TemporaryFolder temporary = new TemporaryFolder();
-  private Path folder;
-
-  @Before
-  public void findFolder() {
-    folder = temporary.getRoot().toPath();
-  }
+  @Rule public final Folder folder = new Folder();
 
   @Test
   public void stagedFilesAppearOnlyOnCommit() {
-    Path target = EnviFiles.save(folder.resolve("a.txt"), "old");
+    Path target = EnviFiles.save(folder.path("a.txt"), "old");
     for (boolean commit : new boolean[] {false, true}) {
       try (Staging staging = new Staging()) {
         EnviFiles.save(staging.stage(target), "new");
@@ -58,36 +51,37 @@ public class WrittenFilesTest {
         }
       }
       assertEquals(commit ? "new" : "old", EnviFiles.text(target));
-      assertArrayEquals(new String[] {"a.txt"}, folder.toFile().list());
+      assertArrayEquals(new String[] {"a.txt"}, folder.getRoot().list());
     }
   }
 
   @Test
   public void stagingRefusesInputsTwinsAndMissingFolders() throws IOException {
-    Path input = EnviFiles.save(folder.resolve("in/a.txt"), "input");
-    Path link = Files.createSymbolicLink(folder.resolve("link"), input.getParent());
+    Path input = EnviFiles.save(folder.path("in/a.txt"), "input");
+    Path link = Files.createSymbolicLink(folder.path("link"), input.getParent());
     try (Staging staging = new Staging()) {
       staging.protect(input);
-      staging.stage(folder.resolve("b.txt"));
+      staging.stage(folder.path("b.txt"));
       assertThrows(UsageException.class, () -> staging.stage(link.resolve("a.txt")));
-      assertThrows(UsageException.class, () -> staging.stage(folder.resolve("in/../b.txt")));
-      assertThrows(KilnException.class, () -> staging.stage(folder.resolve("no/c.txt")));
-      assertThrows(KilnException.class, () -> staging.stage(folder.resolve("in")));
+      assertThrows(UsageException.class, () -> staging.stage(folder.path("in/../b.txt")));
+      assertThrows(KilnException.class, () -> staging.stage(folder.path("no/c.txt")));
+      assertThrows(KilnException.class, () -> staging.stage(folder.path("in")));
     }
   }
 
   @Test
   public void onlyTheNamedTargetsLeftoversAreDeleted() {
     for (String name : Arrays.asList("a", ".kiln-1f-a", ".kiln-2-.kiln-3-a", ".kiln-4-b")) {
-      EnviFiles.save(folder.resolve(name), "");
+      EnviFiles.save(folder.path(name), "");
     }
-    Staging.deleteLeftovers(folder, Collections.singleton(folder.resolve("a")));
-    assertEquals("[.kiln-4-b, a]", new TreeSet<>(Arrays.asList(folder.toFile().list())).toString());
+    Staging.deleteLeftovers(folder.path(), Collections.singleton(folder.path("a")));
+    assertEquals(
+        "[.kiln-4-b, a]", new TreeSet<>(Arrays.asList(folder.getRoot().list())).toString());
   }
 
   @Test
   public void rawSamplesReadBackAfterClosingAndNotPastTheEnd() {
-    Path file = folder.resolve("a.raw");
+    Path file = folder.path("a.raw");
     for (PixelType type : PixelType.values()) {
       Planes samples = Images.random(type, Shape.of(301, 997), 4);
       RawFile raw = RawFile.create(file, samples.shape(), type);
@@ -139,8 +133,8 @@ public class WrittenFilesTest {
       parts.put("=x", write(first, "1" + extension));
       parts.put("empty", write(new Table(0).text("Name", row -> ""), "2" + extension));
       parts.put("y", write(second, "3" + extension));
-      TableJoin.write("File", parts, folder.resolve("all" + extension), Job.unwatched());
-      joined.add(EnviFiles.text(folder.resolve("all" + extension)));
+      TableJoin.write("File", parts, folder.path("all" + extension), Job.unwatched());
+      joined.add(EnviFiles.text(folder.path("all" + extension)));
     }
     assertEquals(
         "File,Name,Area,Volume\n'=x,\"a,\n\"\"b\"\"\",2,\ny,c,,0\ny,c,,1\n", joined.get(0));
@@ -149,7 +143,7 @@ public class WrittenFilesTest {
   }
 
   private Path write(Table table, String name) {
-    TableFiles.write(table, folder.resolve(name), Job.unwatched());
-    return folder.resolve(name);
+    TableFiles.write(table, folder.path(name), Job.unwatched());
+    return folder.path(name);
   }
 }

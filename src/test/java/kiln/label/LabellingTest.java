@@ -14,26 +14,17 @@ import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.img.Img;
 import net.imglib2.img.array.ArrayImgs;
 import net.imglib2.type.numeric.RealType;
 import net.imglib2.type.numeric.integer.IntType;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Labels against a flood fill, on the host and on the device. */
-@RunWith(Parameterized.class)
-public class LabellingTest {
+public class LabellingTest extends OnEveryEngine {
   private static final LabelOptions DEFAULTS = LabelOptions.defaults();
   private static final int[] WIDTHS = {1, 2, 31, 32, 33, 64, 97, 128, 260, 301, 544};
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void diagonalsJoinOnlyWithEightNeighbours() {

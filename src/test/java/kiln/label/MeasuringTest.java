@@ -15,33 +15,17 @@ import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.img.Img;
 import net.imglib2.type.numeric.RealType;
-import org.junit.Before;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Measurements against plain sums, and against the Java engine to the last bit. */
-@RunWith(Parameterized.class)
-public class MeasuringTest {
+public class MeasuringTest extends OnEveryEngine {
   private static final MeasureOptions DEFAULTS = MeasureOptions.defaults();
   private static final PixelType[] VALUE_TYPES = {
     PixelType.UINT8, PixelType.INT16, PixelType.INT32, PixelType.FLOAT32
   };
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return Engine.values();
-  }
-
-  /** A skip inside assertThrows would count as a failure. */
-  @Before
-  public void skipWithoutTheEngine() {
-    engine.execution();
-  }
 
   @Test
   public void randomObjectsAgreeWithPlainSumsWholeAndInPieces() {

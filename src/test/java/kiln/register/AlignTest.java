@@ -9,27 +9,18 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import kiln.device.Execution;
-import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.img.Img;
 import net.imglib2.type.numeric.real.FloatType;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Whole alignments of stacks with known transforms. */
-@RunWith(Parameterized.class)
-public class AlignTest {
+public class AlignTest extends OnEveryEngine {
   private static final int WIDTH = 160;
   private static final int HEIGHT = 128;
   private static final Scene SCENE = Scene.texture(1, WIDTH, HEIGHT);
 
-  @Parameterized.Parameter public Engine engine;
   private final Random random = new Random(5);
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Object[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void recoversEachModelWithinATwentiethOfAPixel() {

@@ -21,35 +21,19 @@ import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.FinalInterval;
 import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.array.ArrayImgs;
 import net.imglib2.type.numeric.integer.UnsignedByteType;
 import net.imglib2.view.Views;
-import org.junit.Before;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Warps against a naive reference in double precision. */
-@RunWith(Parameterized.class)
-public class WarpTest {
+public class WarpTest extends OnEveryEngine {
   private static final Transform TURN = Transform.similarity(0.8123, 0.5712, 21.37, -14.71);
   private static final Transform TILT =
       new Transform(1.1031, 0.2113, -5.317, -0.1307, 0.9211, 7.713, 0.00213, -0.00311, 1);
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Object[] engines() {
-    return Engine.values();
-  }
-
-  /** A skip inside assertThrows would count as a failure. */
-  @Before
-  public void skipWithoutTheEngine() {
-    engine.execution();
-  }
 
   @Test
   public void agreesWithTheReferenceOnEveryType() {

@@ -6,23 +6,13 @@ import static org.junit.Assert.assertTrue;
 import ij.plugin.filter.GaussianBlur;
 import ij.process.FloatProcessor;
 import java.util.Arrays;
-import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import kiln.testing.Scenes;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Descriptors against the formula of docs/sift.md, on levels that ImageJ blurred in one step. */
-@RunWith(Parameterized.class)
-public class DescriptorTest {
+public class DescriptorTest extends OnEveryEngine {
   private static final int SIDE = 128;
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Object[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void descriptorsFollowTheFormula() {

@@ -24,32 +24,17 @@ import kiln.core.Shape;
 import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import kiln.testing.Scenes;
 import net.imglib2.img.array.ArrayImgs;
 import net.imglib2.view.Views;
-import org.junit.Before;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** What must not change the keypoints: engine, type, memory, threads and earlier frames. */
-@RunWith(Parameterized.class)
-public class DetectionTest {
+public class DetectionTest extends OnEveryEngine {
   private static final SiftOptions DEFAULTS = SiftOptions.defaults();
 
   private final FloatProcessor scene = Scenes.spots(157, 131, 1);
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Object[] engines() {
-    return Engine.values();
-  }
-
-  /** A skip inside assertThrows would count as a failure. */
-  @Before
-  public void skipWithoutTheEngine() {
-    engine.execution();
-  }
 
   @Test
   public void enginesAgreeAtOddSizes() {

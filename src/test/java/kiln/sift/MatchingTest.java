@@ -15,21 +15,13 @@ import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.img.array.ArrayImgs;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Matching against a search that sorts all distances. */
-@RunWith(Parameterized.class)
-public class MatchingTest {
+public class MatchingTest extends OnEveryEngine {
   private final Random random = new Random(1);
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Object[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void isExactAtEverySize() {

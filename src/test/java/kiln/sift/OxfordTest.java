@@ -13,23 +13,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import kiln.testing.TestData;
 import net.imglib2.img.array.ArrayImgs;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Photographs with known homographies, against what OpenCV finds in them. */
-@RunWith(Parameterized.class)
-public class OxfordTest {
+public class OxfordTest extends OnEveryEngine {
   private static final String[] SEQUENCES = {"graf", "boat"};
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Object[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void findsTheKeypointsThatOpenCvFinds() throws IOException {

@@ -9,25 +9,15 @@ import static org.junit.Assert.assertTrue;
 import ij.process.FloatProcessor;
 import java.util.Random;
 import java.util.stream.IntStream;
-import kiln.testing.Engine;
+import kiln.testing.OnEveryEngine;
 import kiln.testing.Scenes;
 import net.imglib2.img.array.ArrayImgs;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Shapes whose keypoints follow from the mathematics, and each test that a keypoint must pass. */
-@RunWith(Parameterized.class)
-public class ShapesTest {
+public class ShapesTest extends OnEveryEngine {
   private static final SiftOptions UNIT = SiftOptions.defaults().withRange(0, 1);
   private static final double STEP = Math.cbrt(2);
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Object[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void roundBlobsAreFoundOnceAtTheirCentres() {

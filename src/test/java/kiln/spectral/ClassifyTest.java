@@ -19,26 +19,17 @@ import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.type.numeric.real.FloatType;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Classifying against the stage-by-stage definition, on every engine. */
-@RunWith(Parameterized.class)
-public class ClassifyTest {
+public class ClassifyTest extends OnEveryEngine {
   private static final ClassifyOptions DEFAULTS = ClassifyOptions.defaults();
   private static final PreprocessOptions SMOOTH = PreprocessOptions.defaults().withFilter(5, 2, 0);
 
   /** Confidences agree to this, and a class may differ only where two scores do. */
   private static final double TOLERANCE = 2e-4;
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return Engine.values();
-  }
 
   @Test
   public void everyInterleaveWithGapsAndReferences() {

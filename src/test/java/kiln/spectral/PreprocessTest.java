@@ -12,25 +12,15 @@ import kiln.core.BlockSource;
 import kiln.core.PixelType;
 import kiln.core.Shape;
 import kiln.device.Execution;
-import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.OnEveryEngine;
 import net.imglib2.img.array.ArrayImgs;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** White balance, band choice, Savitzky-Golay, SNV and PCA, each alone, on every engine. */
-@RunWith(Parameterized.class)
-public class PreprocessTest {
+public class PreprocessTest extends OnEveryEngine {
   private static final PreprocessOptions PLAIN = PreprocessOptions.defaults();
   private static final PreprocessOptions INTERP = PLAIN.withEdges(PreprocessOptions.Edges.INTERP);
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return Engine.values();
-  }
 
   /** The values are SciPy 1.10's savgol_filter. */
   @Test
