@@ -48,7 +48,7 @@ public final class Job {
 
   /** The most threads that a loop uses. */
   public static int threads() {
-    return Workers.COUNT;
+    return Pool.THREADS;
   }
 
   public Budget budget() {

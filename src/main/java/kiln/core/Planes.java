@@ -1,7 +1,5 @@
 package kiln.core;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
 
 /** An image in memory, as Java arrays of equal length: ImageJ's and ImgLib2's planar layout. */
@@ -37,23 +35,7 @@ public final class Planes implements BlockSource, BlockSink {
    */
   public static Planes allocate(Shape shape, PixelType type) {
     int length = planeLength(shape);
-    int count = Math.toIntExact(shape.count() / length);
-    AtomicReferenceArray<Object> planes = new AtomicReferenceArray<>(count);
-    Object[] locks = new Object[Math.min(count, 64)];
-    Arrays.setAll(locks, index -> new Object());
-    return over(
-        shape,
-        type,
-        index -> {
-          if (planes.get(index) == null) {
-            synchronized (locks[index % locks.length]) {
-              if (planes.get(index) == null) {
-                planes.set(index, Block.allocate(type, length).array());
-              }
-            }
-          }
-          return planes.get(index);
-        });
+    return over(shape, type, new LazyArrays(type, length, Math.toIntExact(shape.count() / length)));
   }
 
   /** The number of samples in an x-y plane, which must fit one array. */

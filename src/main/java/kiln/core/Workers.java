@@ -1,25 +1,21 @@
 package kiln.core;
 
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
 
 /**
- * Runs one loop on several threads of a shared pool. The caller takes part and waits only for
+ * Runs one loop on several threads of the {@link Pool}. The caller takes part and waits only for
  * threads that joined in, so loops can nest and can come from many callers without deadlock.
  */
 final class Workers {
-  /** The system property {@code kiln.threads}, else the number of cores. */
-  static final int COUNT =
-      Math.max(1, Integer.getInteger("kiln.threads", Runtime.getRuntime().availableProcessors()));
+  private final Thread caller = Thread.currentThread();
+  private final AtomicReference<Throwable> failure = new AtomicReference<>();
+  private final AtomicInteger helpers = new AtomicInteger();
+  private volatile boolean callerSleeps;
 
-  private static final ExecutorService POOL = newPool();
-
-  private final Runnable loop;
-  private int active;
-  private boolean closed;
-  private Throwable failure;
+  /** Null once the caller has left it. Helpers that come later find nothing to do. */
+  private volatile Runnable loop;
 
   Workers(Runnable loop) {
     this.loop = loop;
@@ -27,72 +23,56 @@ final class Workers {
 
   /** Returns once no thread is in the loop, and throws what the first to fail threw. */
   void run(int threads) {
-    for (int i = 1; i < threads; i++) {
-      POOL.execute(this::join);
-    }
-    join();
-    awaitOthers();
-    if (failure instanceof Error) {
-      throw (Error) failure;
-    }
-    if (failure != null) {
-      throw (RuntimeException) failure;
-    }
-  }
-
-  private void join() {
-    synchronized (this) {
-      if (closed) {
-        return;
-      }
-      active++;
-    }
-    Throwable thrown = null;
     try {
-      loop.run();
-    } catch (RuntimeException | Error e) {
-      thrown = e;
+      if (threads > 1) {
+        Pool.offer(this::help, threads - 1);
+      }
+      work();
+    } finally {
+      loop = null;
+      awaitHelpers();
     }
-    synchronized (this) {
-      if (failure == null) {
-        failure = thrown;
-      }
-      if (--active == 0) {
-        notifyAll();
-      }
+    Throwable thrown = failure.get();
+    if (thrown instanceof Error) {
+      throw (Error) thrown;
+    }
+    if (thrown != null) {
+      throw (RuntimeException) thrown;
     }
   }
 
-  private synchronized void awaitOthers() {
-    closed = true;
-    boolean interrupted = false;
-    while (active > 0) {
-      try {
-        wait();
-      } catch (InterruptedException e) {
-        // The others still use the caller's memory, so the interrupt has to wait.
-        interrupted = true;
+  private void help() {
+    helpers.incrementAndGet();
+    work();
+    if (helpers.decrementAndGet() == 0 && callerSleeps) {
+      LockSupport.unpark(caller);
+    }
+  }
+
+  private void work() {
+    Runnable open = loop;
+    try {
+      if (open != null) {
+        open.run();
       }
+    } catch (Throwable e) {
+      failure.compareAndSet(null, e);
+    }
+  }
+
+  private void awaitHelpers() {
+    if (Spin.briefly(() -> helpers.get() == 0)) {
+      return;
+    }
+    callerSleeps = true;
+    boolean interrupted = false;
+    while (helpers.get() > 0) {
+      // The others still use the caller's memory, so an interrupt has to wait.
+      interrupted |= Thread.interrupted();
+      LockSupport.park();
     }
     if (interrupted) {
-      Thread.currentThread().interrupt();
+      caller.interrupt();
     }
-  }
-
-  private static ExecutorService newPool() {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            COUNT,
-            COUNT,
-            30,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            task -> {
-              Thread thread = new Thread(task, "kiln-worker");
-              thread.setDaemon(true);
-              return thread;
-            });
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
   }
 }
