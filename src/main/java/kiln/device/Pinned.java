@@ -49,7 +49,7 @@ final class Pinned {
     return window.slice().order(bytes.order());
   }
 
-  Pointer pointer() {
-    return pointer;
+  Pointer pointer(long offset) {
+    return pointer.withByteOffset(offset);
   }
 }

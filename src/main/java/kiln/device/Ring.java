@@ -1,113 +1,108 @@
 package kiln.device;
 
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import kiln.core.Job;
 import kiln.core.Scratch;
+import kiln.core.Spin;
+import org.jocl.Pointer;
 
 /**
- * One copy between host and device, through a ring of pinned slabs. One core cannot fill the link,
- * and a driver is slow when many threads call it. So all threads pack or unpack small chunks of a
- * slab, while one at a time moves a whole slab.
+ * One copy between host and device, through a ring of slabs in pinned memory. One core cannot fill
+ * the link, and a driver is slow when many threads call it. So all threads pack or unpack small
+ * chunks of a slab, while one at a time moves the slabs that are ready. The further the link falls
+ * behind, the more slabs go in each call.
  *
- * <p>Threads take tasks in order, and a task waits only for earlier ones. So any number of threads,
- * one included, gets through.
+ * <p>Threads take chunks in order, and a chunk waits only for earlier ones. So any number of
+ * threads, one included, gets through.
  */
 final class Ring implements AutoCloseable {
-  /** A slab is a quarter of the copy, within these bounds. Smaller ones lose time to the driver. */
-  private static final int MIN_SLAB = 2 << 20;
+  /** Smaller calls lose time to the driver. */
+  private static final int SLAB = 2 << 20;
 
-  private static final int MAX_SLAB = 32 << 20;
+  /** A ring of this size stays in the processor's cache. One twice as large is 25% slower. */
+  private static final int MAX_SLOTS = 16;
+
   private static final int MIN_CHUNK = 64 << 10;
-  private static final int MAX_CHUNK = 512 << 10;
-  private static final int SLABS = 4;
-  private static final int SPINS = 200;
+  private static final int MAX_CHUNK = 256 << 10;
+  private static final long NAP_NANOS = 50_000;
 
   private final Device device;
   private final Job job;
   private final int threads;
   private final long length;
-  private final int slabBytes;
   private final int chunkBytes;
-  private final int slabs;
+  private final long chunks;
   private final int chunksPerSlab;
-  private final Pinned[] ring;
+  private final int slabs;
+  private final int slots;
+  private final Pinned memory;
 
-  /** For each slab, how many of its chunks are done, and whether it has crossed the link. */
-  private final AtomicIntegerArray chunksDone;
+  /** For each slab, how many of its chunks are yet to be packed or unpacked. */
+  private final AtomicIntegerArray unvisited;
 
-  private final AtomicIntegerArray moved;
+  private final AtomicBoolean linkBusy = new AtomicBoolean();
+
+  /** The number of slabs that have crossed the link. */
+  private volatile int moved;
+
   private volatile boolean failed;
 
   Ring(Device device, Queue queue, Job job, int threads, long length) {
     this.device = device;
     this.job = job;
+    this.threads = threads;
     this.length = length;
-    slabBytes = powerOfTwo(length / SLABS, MIN_SLAB, MAX_SLAB);
     chunkBytes = powerOfTwo(length / threads, MIN_CHUNK, MAX_CHUNK);
-    slabs = Math.toIntExact((length + slabBytes - 1) / slabBytes);
-    chunksPerSlab = (int) ((Math.min(slabBytes, length) + chunkBytes - 1) / chunkBytes);
-    this.threads = (int) Math.min(threads, (length + chunkBytes - 1) / chunkBytes);
-    chunksDone = new AtomicIntegerArray(slabs);
-    moved = new AtomicIntegerArray(slabs);
-    ring = new Pinned[Math.min(slabs, threads == 1 ? 2 : SLABS)];
-    try {
-      for (int i = 0; i < ring.length; i++) {
-        ring[i] = device.takePinned(queue, slabBytes);
-      }
-    } catch (RuntimeException e) {
-      close();
-      throw e;
+    chunks = (length + chunkBytes - 1) / chunkBytes;
+    chunksPerSlab = SLAB / chunkBytes;
+    slabs = Math.toIntExact((length + SLAB - 1) / SLAB);
+    unvisited = new AtomicIntegerArray(slabs);
+    for (int slab = 0; slab < slabs; slab++) {
+      unvisited.set(slab, (int) Math.min(chunksPerSlab, chunks - (long) slab * chunksPerSlab));
     }
+    slots = powerOfTwo(Math.min(2L * slabs - 1, 4L * threads), 1, MAX_SLOTS);
+    memory = device.takePinned(queue, slots * SLAB);
   }
 
-  /** Packs every chunk. The thread that completes a slab sends it. */
+  /** Packs every chunk, and sends each slab once it is full. */
   void upload(Transfers.Chunks pack, Link send) {
+    IntPredicate packed = slab -> unvisited.get(slab) == 0;
     run(
-        (long) slabs * chunksPerSlab,
-        (task, scratch) -> {
-          int slab = (int) (task / chunksPerSlab);
-          await(() -> slab < ring.length || moved.get(slab - ring.length) != 0);
-          if (visit(slab, (int) (task % chunksPerSlab), pack, scratch)) {
-            move(slab, send);
+        chunks,
+        (chunk, scratch) -> {
+          await(() -> chunk / chunksPerSlab < moved + slots);
+          if (visit(chunk, pack, scratch)) {
+            pump(packed, send);
           }
         });
   }
 
-  /** Unpacks every chunk. Each slab's chunks are preceded by the task of fetching a later slab. */
+  /** Fetches each slab once there is room for it, and unpacks every chunk. */
   void download(Link fetch, Transfers.Chunks unpack) {
-    int ahead = Math.max(1, ring.length / 2);
+    IntPredicate hasRoom = slab -> slab < slots || unvisited.get(slab - slots) == 0;
     // The first fetch may wait long for kernels, and the other threads need not wait with it.
-    move(0, fetch);
+    move(1, fetch);
+    // Task 0 starts the link. It holds no chunk, which would keep a slab from being reused.
+    int lead = slabs > 1 ? 1 : 0;
     run(
-        (long) slabs * (chunksPerSlab + 1),
+        lead + chunks,
         (task, scratch) -> {
-          int slab = (int) (task / (chunksPerSlab + 1));
-          int chunk = (int) (task % (chunksPerSlab + 1)) - 1;
-          if (chunk >= 0) {
-            await(() -> moved.get(slab) != 0);
-            visit(slab, chunk, unpack, scratch);
-            return;
-          }
-          for (int next = slab == 0 ? 1 : slab + ahead;
-              next <= slab + ahead && next < slabs;
-              next++) {
-            int previous = next - ring.length;
-            await(() -> previous < 0 || chunksDone.get(previous) == chunksPerSlab);
-            move(next, fetch);
+          long chunk = task - lead;
+          await(() -> chunk / chunksPerSlab < moved);
+          if (chunk < 0 || visit(chunk, unpack, scratch)) {
+            pump(hasRoom, fetch);
           }
         });
   }
 
   @Override
   public void close() {
-    for (Pinned pinned : ring) {
-      if (pinned != null) {
-        device.give(pinned);
-      }
-    }
+    device.give(memory);
   }
 
   private void run(long tasks, Task task) {
@@ -130,34 +125,51 @@ final class Ring implements AutoCloseable {
   }
 
   /** Packs or unpacks a chunk, and says whether that completed its slab. */
-  private boolean visit(int slab, int chunk, Transfers.Chunks action, Scratch scratch) {
-    long offset = (long) slab * slabBytes + (long) chunk * chunkBytes;
-    if (offset < length) {
-      int bytes = (int) Math.min(chunkBytes, length - offset);
-      action.visit(offset, ring[slab % ring.length].window(chunk * chunkBytes, bytes), scratch);
-    }
-    return chunksDone.incrementAndGet(slab) == chunksPerSlab;
+  private boolean visit(long chunk, Transfers.Chunks action, Scratch scratch) {
+    long offset = chunk * chunkBytes;
+    int bytes = (int) Math.min(chunkBytes, length - offset);
+    action.visit(offset, memory.window((int) (offset % memory.size()), bytes), scratch);
+    return unvisited.decrementAndGet((int) (chunk / chunksPerSlab)) == 0;
   }
 
-  private void move(int slab, Link link) {
-    long offset = (long) slab * slabBytes;
-    synchronized (ring) {
-      link.move(ring[slab % ring.length], offset, Math.min(slabBytes, length - offset));
+  /** Moves slabs for as long as the next is ready, unless another thread is at it. */
+  private void pump(IntPredicate ready, Link link) {
+    while (readySlabs(ready) > 0 && linkBusy.compareAndSet(false, true)) {
+      move(readySlabs(ready), link);
+      linkBusy.set(false);
     }
-    moved.set(slab, 1);
   }
 
-  /** Waits are mostly shorter than putting a thread to sleep and waking it. */
+  /** How many slabs the next call can take. Calls start small, so that unpacking starts early. */
+  private int readySlabs(IntPredicate ready) {
+    int first = moved;
+    int most = Math.max(1, Math.min(first, slots / 4));
+    int end = Math.min(slabs, first + Math.min(most, slots - first % slots));
+    int slab = first;
+    while (slab < end && ready.test(slab)) {
+      slab++;
+    }
+    return slab - first;
+  }
+
+  private void move(int count, Link link) {
+    if (count > 0) {
+      long offset = (long) moved * SLAB;
+      long bytes = Math.min((long) count * SLAB, length - offset);
+      link.move(memory.pointer(offset % memory.size()), offset, bytes);
+      moved += count;
+    }
+  }
+
   private void await(BooleanSupplier ready) {
-    for (int spins = 0; !ready.getAsBoolean(); spins++) {
-      if (failed) {
-        throw new Abandoned();
+    BooleanSupplier over = () -> failed || ready.getAsBoolean();
+    if (!Spin.briefly(over)) {
+      while (!over.getAsBoolean()) {
+        LockSupport.parkNanos(NAP_NANOS);
       }
-      if (spins < SPINS) {
-        Thread.yield();
-      } else {
-        LockSupport.parkNanos(20_000);
-      }
+    }
+    if (failed) {
+      throw new Abandoned();
     }
   }
 
@@ -165,9 +177,9 @@ final class Ring implements AutoCloseable {
     return (int) Math.max(least, Math.min(most, Long.highestOneBit(wanted)));
   }
 
-  /** Moves a slab across the link. {@code offset} counts from the start of the copy. */
+  /** Moves bytes across the link. {@code offset} counts from the start of the copy. */
   interface Link {
-    void move(Pinned slab, long offset, long bytes);
+    void move(Pointer host, long offset, long bytes);
   }
 
   private interface Task {

@@ -83,9 +83,7 @@ public final class Transfers {
     to.checkRange(offset, length);
     if (length > 0) {
       try (Ring ring = new Ring(device, queue, job, threads, length)) {
-        ring.upload(
-            pack,
-            (slab, at, bytes) -> queue.write(to.memory(), offset + at, bytes, slab.pointer()));
+        ring.upload(pack, (host, at, bytes) -> queue.write(to.memory(), offset + at, bytes, host));
       }
     }
   }
@@ -96,8 +94,7 @@ public final class Transfers {
     if (length > 0) {
       try (Ring ring = new Ring(device, queue, job, threads, length)) {
         ring.download(
-            (slab, at, bytes) -> queue.read(source.memory(), offset + at, bytes, slab.pointer()),
-            unpack);
+            (host, at, bytes) -> queue.read(source.memory(), offset + at, bytes, host), unpack);
       }
     }
   }
