@@ -4,6 +4,7 @@ import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.atomic.AtomicLong;
 import kiln.core.Budget;
 import kiln.core.Internal;
 import kiln.core.Job;
@@ -29,6 +30,7 @@ public final class Device {
   private final BufferPool buffers = new BufferPool(this);
   private final Deque<Queue> idleQueues = new ConcurrentLinkedDeque<>();
   private final Map<Integer, Deque<Pinned>> idlePinned = new ConcurrentHashMap<>();
+  private final AtomicLong pinnedBytes = new AtomicLong();
   private volatile cl_context context;
 
   Device(cl_platform_id platform, cl_device_id id, Limits limits) {
@@ -62,6 +64,11 @@ public final class Device {
   /** The bytes that open scopes hold. */
   public long bytesInUse() {
     return buffers.bytesInUse();
+  }
+
+  /** The bytes of pinned host memory that this device holds, idle or not. */
+  public long pinnedBytes() {
+    return pinnedBytes.get();
   }
 
   /** Opens a scope that may hold {@code memory} bytes, and never more than 3/4 of the device's. */
@@ -104,7 +111,11 @@ public final class Device {
 
   Pinned takePinned(Queue queue, int size) {
     Pinned pinned = idlePinned(size).poll();
-    return pinned != null ? pinned : new Pinned(this, queue, size);
+    if (pinned == null) {
+      pinned = new Pinned(this, queue, size);
+      pinnedBytes.addAndGet(size);
+    }
+    return pinned;
   }
 
   void give(Pinned pinned) {
