@@ -6,7 +6,8 @@ import java.util.List;
 import java.util.stream.Collectors;
 import kiln.app.Bridge;
 import kiln.app.MacroErrors;
-import kiln.command.DeviceCommands;
+import kiln.command.DeviceCall;
+import kiln.command.Outcome;
 import kiln.core.KilnException;
 import kiln.device.DeviceImage;
 import kiln.device.Scope;
@@ -90,7 +91,7 @@ final class KilnFunction implements CLIJMacroPlugin, CLIJOpenCLProcessor, Offers
   @Override
   public ClearCLBuffer createOutputBufferFromSource(ClearCLBuffer first) {
     try {
-      DeviceCommands call = parsedCall();
+      DeviceCall call = parsedCall();
       long[][] inputs = new long[arguments.length - 2][];
       Arrays.setAll(inputs, i -> ((ClearCLBuffer) arguments[i]).getDimensions());
       NativeTypeEnum type =
@@ -105,14 +106,14 @@ final class KilnFunction implements CLIJMacroPlugin, CLIJOpenCLProcessor, Offers
   @Override
   public boolean executeCL() {
     try {
-      DeviceCommands call = parsedCall();
+      DeviceCall call = parsedCall();
+      Outcome outcome;
       try (Scope scope = Clij.open(clij.getClearCLContext())) {
         DeviceImage[] images = new DeviceImage[arguments.length - 1];
         Arrays.setAll(images, i -> Clij.wrap(scope, (ClearCLBuffer) arguments[i]));
-        call.outcome().values().put("device", scope.deviceName());
-        function.run(call, scope, images);
+        outcome = call.run(scope, images);
       }
-      Bridge.deliver(getName(), call.outcome());
+      Bridge.deliver(getName(), outcome);
       return true;
     } catch (RuntimeException | OutOfMemoryError e) {
       stop(e);
@@ -120,8 +121,8 @@ final class KilnFunction implements CLIJMacroPlugin, CLIJOpenCLProcessor, Offers
     }
   }
 
-  private DeviceCommands parsedCall() {
-    DeviceCommands call = function.newCall();
+  private DeviceCall parsedCall() {
+    DeviceCall call = function.newCall();
     call.parse((String) arguments[arguments.length - 1]);
     return call;
   }

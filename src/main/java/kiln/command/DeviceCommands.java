@@ -6,15 +6,14 @@ import java.io.File;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Objects;
 import kiln.core.Internal;
+import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.Numbers;
 import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
-import kiln.core.Table;
 import kiln.core.UsageException;
 import kiln.device.DeviceImage;
 import kiln.device.Scope;
@@ -26,7 +25,7 @@ import kiln.imagej.KeypointMask;
 import kiln.imagej.MatchViews;
 import kiln.imagej.StackKeypoints;
 import kiln.io.ModelFile;
-import kiln.io.TransformFile;
+import kiln.label.LabelOptions;
 import kiln.label.Labelling;
 import kiln.label.Measurements;
 import kiln.label.Measuring;
@@ -39,75 +38,162 @@ import kiln.register.Registration;
 import kiln.register.Transform;
 import kiln.sift.Keypoints;
 import kiln.sift.Sift;
+import kiln.sift.SiftOptions;
 import kiln.sift.SiftWorkspace;
+import kiln.spectral.Cube;
 import kiln.spectral.Model;
 import kiln.spectral.References;
 import kiln.spectral.Spectral;
 import net.imglib2.FinalInterval;
 
-/**
- * One call of a command on images that are already on a device. It takes those of the command's
- * keys that mean something there, as macro text.
- */
+/** The commands that work on device images. Each method begins a call, and names its images. */
 @Internal
 public final class DeviceCommands {
-  private final KilnCommand command;
-  private final Keys keys;
-  private final List<String> allowed;
-  private final Outcome outcome = new Outcome();
+  private static final String DIVISION = "type rounding zero";
+  private static final String DETECTOR =
+      "octaves intervals sigma contrast edge upscale range max_keypoints";
 
-  /** A call of a new command that takes some of its keys, named with spaces between. */
-  public DeviceCommands(KilnCommand command, String allowed) {
-    this.command = command;
-    this.allowed = Arrays.asList(allowed.split(" "));
-    keys = Keys.of(command);
+  private DeviceCommands() {}
+
+  /** Input, divisor, destination. */
+  public static DeviceCall divide() {
+    DivideCommand command = new DivideCommand();
+    return new DeviceCall(
+        command,
+        "scale " + DIVISION,
+        (call, scope, images) ->
+            Division.divide(scope, images[0], images[1], images[2], scaled(command, call)));
   }
 
-  /** The keys that the call takes. */
-  public List<Key> keys() {
-    return allowed.stream().map(keys::get).collect(Collectors.toList());
+  /** Input, destination. */
+  public static DeviceCall reciprocal() {
+    ReciprocalCommand command = new ReciprocalCommand();
+    return new DeviceCall(
+        command,
+        "scale " + DIVISION,
+        (call, scope, images) ->
+            Division.reciprocal(scope, images[0], images[1], scaled(command, call)));
   }
 
-  public void parse(String options) {
-    for (Map.Entry<String, String> option : MacroText.parse(options).entrySet()) {
-      UsageException.require(
-          allowed.contains(option.getKey()),
-          "There is no key '"
-              + option.getKey()
-              + "' here. The keys are "
-              + String.join(", ", allowed)
-              + ".");
-      keys.set(option.getKey(), option.getValue());
-    }
-    keys().forEach(Key::check);
+  /** Input, flat, dark, destination. The references visit the host, which takes their mean. */
+  public static DeviceCall flatField() {
+    FlatFieldCommand command = new FlatFieldCommand();
+    return new DeviceCall(
+        command,
+        "normalize " + DIVISION,
+        (call, scope, images) -> {
+          FlatField field =
+              FlatField.of(scope.download(images[1]), scope.download(images[2]), scope.job());
+          boolean normalize = call.value("normalize", String.class).equals("mean");
+          (normalize ? field : field.withoutNormalizing())
+              .apply(scope, images[0], images[3], command.options());
+          call.print("zero_divisors", field.zeroDivisors());
+        });
   }
 
-  /** The printed values and the table. */
-  public Outcome outcome() {
-    return outcome;
+  /** Input, destination. */
+  public static DeviceCall label() {
+    LabelCommand command = new LabelCommand();
+    return new DeviceCall(
+        command,
+        "threshold threshold_max objects connectivity by_value min_size max_size exclude_edges",
+        (call, scope, images) -> {
+          LabelOptions options = thresholded(command.labelOptions(), call, scope.job());
+          call.print("components", Labelling.label(scope, images[0], images[1], options));
+        });
   }
 
-  /** Whether a division's keys ask for a float result. */
-  public boolean wantsFloats() {
-    return value("type").equals(DivisionCommand.FLOAT);
+  /** Labels, and perhaps intensities. It measures in pixels. */
+  public static DeviceCall measure() {
+    MeasureCommand command = new MeasureCommand();
+    return new DeviceCall(
+        command,
+        "connectivity",
+        (call, scope, images) -> {
+          // The table takes a title, a calibration and the axes from its images, and no pixels.
+          ImagePlus named = new ImagePlus("labels", new ByteProcessor(1, 1));
+          List<DeviceImage> values = Arrays.asList(images).subList(1, images.length);
+          Measurements found =
+              Measuring.measure(scope, images[0], values, command.measureOptions(named)).download();
+          ObjectTable table =
+              new ObjectTable(named, Shape.of(1, 1), 0, false, values.isEmpty() ? null : named);
+          call.show(table.table(Collections.singletonList(found)));
+          call.print("components", found.size());
+        });
   }
 
-  /** With a null {@code a}, the reciprocal. */
-  public void divide(Scope scope, DeviceImage a, DeviceImage b, DeviceImage result) {
-    Division.divide(scope, a, b, result, divideOptions().withScale((Double) value("scale")));
+  /** Input, mask. */
+  public static DeviceCall sift() {
+    SiftCommand command = new SiftCommand();
+    return new DeviceCall(
+        command,
+        DETECTOR + " descriptors",
+        (call, scope, images) -> {
+          SiftOptions options =
+              command.detectorOptions().withDescriptors(call.value("descriptors", Boolean.class));
+          Keypoints[] found = {Sift.detect(scope, images[0], options)};
+          Planes dots = Planes.allocate(images[0].shape().with(Shape.CHANNEL, 1), PixelType.UINT8);
+          KeypointMask drawing = new KeypointMask(dots);
+          drawing.clear(0);
+          drawing.draw(found[0]);
+          store(scope, scope.upload(dots), images[1]);
+          call.show(new StackKeypoints(new ImagePlus(), new int[] {1}, found).table());
+          call.print("keypoints", found[0].size());
+        });
   }
 
-  /** The references visit the host, which takes their mean. The image does not. */
-  public void flatField(
-      Scope scope, DeviceImage input, DeviceImage flat, DeviceImage dark, DeviceImage result) {
-    FlatField field = FlatField.of(scope.download(flat), scope.download(dark), scope.job());
-    (value("normalize").equals("mean") ? field : field.withoutNormalizing())
-        .apply(scope, input, result, divideOptions());
-    print("zero_divisors", field.zeroDivisors());
+  /** Input, target, the input warped onto the target. */
+  public static DeviceCall match() {
+    MatchCommand command = new MatchCommand();
+    return new DeviceCall(
+        command,
+        "model ratio tolerance interpolation " + DETECTOR,
+        (call, scope, images) -> {
+          String model = call.value("model", String.class);
+          Correspondence found = correspond(scope, images, command.matchOptions(model));
+          int matches = found.matches().size();
+          String failure = "No " + model + " fit explains the " + matches + " matches.";
+          Transform transform = found.transform().orElseThrow(() -> new KilnException(failure));
+          Shape target = images[1].shape();
+          Alignment onTarget =
+              Alignment.of(Collections.singletonList(transform))
+                  .withRegion(new FinalInterval(target.size(Shape.X), target.size(Shape.Y)));
+          warp(call, scope, images[0], onTarget, images[2]);
+          call.show(new MatchViews(found).table());
+          call.print("matches", matches);
+          call.print("inliers", found.inliers());
+        });
   }
 
-  public void label(Scope scope, DeviceImage input, DeviceImage labels) {
-    String threshold = value("threshold") == null ? "0" : keys.get("threshold").text().trim();
+  /** Input, destination. */
+  public static DeviceCall applyTransforms() {
+    return new DeviceCall(
+        new ApplyTransformsCommand(),
+        "transforms interpolation",
+        (call, scope, images) -> warp(call, scope, images[0], call.transforms(), images[1]));
+  }
+
+  /** Cube, class map. */
+  public static DeviceCall classify() {
+    ClassifyCommand command = new ClassifyCommand();
+    return new DeviceCall(
+        command,
+        "model white dark gain stage majority reject",
+        (call, scope, images) -> {
+          References references = References.of(cube(call, "white"), cube(call, "dark"));
+          Model model = ModelFile.read(call.value("model", File.class).toPath());
+          DeviceImage map =
+              Spectral.classify(scope, images[0], model, references, command.options());
+          store(scope, map, images[1]);
+        });
+  }
+
+  private static DivideOptions scaled(DivisionCommand command, DeviceCall call) {
+    return command.options().withScale(call.value("scale", Double.class));
+  }
+
+  private static LabelOptions thresholded(LabelOptions options, DeviceCall call, Job job) {
+    String threshold = Objects.toString(call.value("threshold", String.class), "0").trim();
     UsageException.require(
         Numbers.isDecimal(threshold), "On the device, 'threshold' must be a number.");
     Shape single = Shape.of(1, 1);
@@ -115,120 +201,35 @@ public final class DeviceCommands {
         new ThresholdRule(
             Planes.allocate(single, PixelType.UINT8),
             threshold,
-            (Double) value("threshold_max"),
-            value("objects").equals("dark"),
-            scope.job());
-    Site all = Site.of(single, false).get(0);
-    print(
-        "components",
-        Labelling.label(
-            scope, input, labels, rule.apply(((LabelCommand) command).labelOptions(), all)));
+            call.value("threshold_max", Double.class),
+            call.value("objects", String.class).equals("dark"),
+            job);
+    return rule.apply(options, Site.of(single, false).get(0));
   }
 
-  /** Measures in pixels. {@code intensity} may be null. */
-  public void measure(Scope scope, DeviceImage labels, DeviceImage intensity) {
-    // The table takes a title, a calibration and the axes from its images, and no pixels.
-    ImagePlus named = new ImagePlus("labels", new ByteProcessor(1, 1));
-    List<DeviceImage> values =
-        intensity == null ? Collections.emptyList() : Collections.singletonList(intensity);
-    Measurements found =
-        Measuring.measure(scope, labels, values, ((ObjectCommand) command).measureOptions(named))
-            .download();
-    ObjectTable table =
-        new ObjectTable(named, Shape.of(1, 1), 0, false, intensity == null ? null : named);
-    show(table.table(Collections.singletonList(found)));
-    print("components", found.size());
-  }
-
-  public void sift(Scope scope, DeviceImage input, DeviceImage mask) {
-    boolean descriptors = (Boolean) value("descriptors");
-    Keypoints found =
-        Sift.detect(
-            scope,
-            input,
-            ((DetectorCommand) command).detectorOptions().withDescriptors(descriptors));
-    Planes dots = Planes.allocate(input.shape().with(Shape.CHANNEL, 1), PixelType.UINT8);
-    KeypointMask drawing = new KeypointMask(dots);
-    drawing.clear(0);
-    drawing.draw(found);
-    store(scope, scope.upload(dots), mask);
-    show(new StackKeypoints(new ImagePlus(), new int[] {1}, new Keypoints[] {found}).table());
-    print("keypoints", found.size());
-  }
-
-  public void match(Scope scope, DeviceImage input, DeviceImage target, DeviceImage warped) {
-    MatchOptions options = ((MatcherCommand) command).matchOptions((String) value("model"));
-    Correspondence found;
-    try (SiftWorkspace workspace =
-        SiftWorkspace.on(scope, ((DetectorCommand) command).detectorOptions())) {
-      Keypoints from = workspace.detect(SiftWorkspace.plane(scope, input));
-      Keypoints to = workspace.detect(SiftWorkspace.plane(scope, target));
-      found =
-          Registration.fit(from, to, workspace.match(from, to, (Double) value("ratio")), options);
+  private static Correspondence correspond(Scope scope, DeviceImage[] pair, MatchOptions options) {
+    try (SiftWorkspace workspace = SiftWorkspace.on(scope, options.detector())) {
+      Keypoints from = workspace.detect(SiftWorkspace.plane(scope, pair[0]));
+      Keypoints to = workspace.detect(SiftWorkspace.plane(scope, pair[1]));
+      return Registration.fit(from, to, workspace.match(from, to, options.ratio()), options);
     }
-    Transform transform =
-        found
-            .transform()
-            .orElseThrow(
-                () ->
-                    new KilnException(
-                        "No "
-                            + value("model")
-                            + " fit explains the "
-                            + found.matches().size()
-                            + " matches."));
-    FinalInterval grid =
-        new FinalInterval(target.shape().size(Shape.X), target.shape().size(Shape.Y));
-    warp(scope, input, Alignment.of(Collections.singletonList(transform)).withRegion(grid), warped);
-    show(new MatchViews(found).table());
-    print("matches", found.matches().size());
-    print("inliers", found.inliers());
   }
 
-  /** The transforms that the key of that name holds. */
-  public Alignment transforms() {
-    return TransformFile.read(((File) value("transforms")).toPath());
-  }
-
-  public void warp(Scope scope, DeviceImage input, Alignment alignment, DeviceImage result) {
-    Interpolation method = KilnCommand.choice(Interpolation.class, (String) value("interpolation"));
+  private static void warp(
+      DeviceCall call, Scope scope, DeviceImage input, Alignment alignment, DeviceImage result) {
+    Interpolation method =
+        KilnCommand.choice(Interpolation.class, call.value("interpolation", String.class));
     store(scope, Registration.warp(scope, input, alignment, method), result);
   }
 
-  public void classify(Scope scope, DeviceImage cube, DeviceImage classes) {
-    ImagePlus white = (ImagePlus) value("white");
-    ImagePlus dark = (ImagePlus) value("dark");
-    References references =
-        white == null && dark == null
-            ? References.NONE
-            : References.of(
-                white == null ? null : Cubes.of(white), dark == null ? null : Cubes.of(dark));
-    Model model = ModelFile.read(((File) value("model")).toPath());
-    store(
-        scope,
-        Spectral.classify(scope, cube, model, references, ((ClassifyCommand) command).options()),
-        classes);
+  private static Cube cube(DeviceCall call, String key) {
+    ImagePlus image = call.value(key, ImagePlus.class);
+    return image == null ? null : Cubes.of(image);
   }
 
   /** Copies an image into one of any type, by dividing it by one. */
   private static void store(Scope scope, DeviceImage image, DeviceImage into) {
     DeviceImage one = scope.upload(Planes.wrap(Shape.of(1), PixelType.UINT8, new byte[] {1}));
     Division.divide(scope, image, one, into, DivideOptions.defaults());
-  }
-
-  private DivideOptions divideOptions() {
-    return ((DivisionCommand) command).options();
-  }
-
-  private Object value(String key) {
-    return keys.get(key).get();
-  }
-
-  private void print(String name, long value) {
-    outcome.values().put(name, Long.toString(value));
-  }
-
-  private void show(Table table) {
-    outcome.tables().put(keys.title(), table);
   }
 }
