@@ -14,10 +14,10 @@ import kiln.imagej.Pixels;
 import kiln.register.AlignOptions;
 import kiln.register.Alignment;
 import kiln.register.Interpolation;
-import kiln.register.Model;
 import kiln.register.Registration;
 import kiln.register.Scene;
 import kiln.register.Transform;
+import kiln.register.TransformModel;
 import kiln.testing.Options;
 import kiln.testing.Session;
 
@@ -36,7 +36,8 @@ final class AlignSuite implements Suite {
     Random random = new Random(1);
     List<Transform> truth = new ArrayList<>();
     while (truth.size() < FRAMES) {
-      truth.add(truth.isEmpty() ? Transform.IDENTITY : scene.motion(Model.RIGID, 12, random));
+      truth.add(
+          truth.isEmpty() ? Transform.IDENTITY : scene.motion(TransformModel.RIGID, 12, random));
     }
     ImageStack stack = new ImageStack(width, height, FRAMES);
     IntStream.range(0, FRAMES)

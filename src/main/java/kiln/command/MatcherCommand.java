@@ -1,7 +1,7 @@
 package kiln.command;
 
 import kiln.register.MatchOptions;
-import kiln.register.Model;
+import kiln.register.TransformModel;
 import org.scijava.plugin.Parameter;
 
 /** The keys that Match and Align share. Each declares its own model, as their defaults differ. */
@@ -38,7 +38,7 @@ abstract class MatcherCommand extends DetectorCommand {
 
   final MatchOptions matchOptions(String model) {
     return MatchOptions.defaults()
-        .withModel(choice(Model.class, model))
+        .withModel(choice(TransformModel.class, model))
         .withRatio(ratio)
         .withTolerance(tolerance)
         .withDetector(detectorOptions());

@@ -20,7 +20,7 @@ public final class AlignOptions {
 
   /** A rigid transform from each plane to the one before, refined, with no cropping. */
   public static AlignOptions defaults() {
-    MatchOptions rigid = MatchOptions.defaults().withModel(Model.RIGID);
+    MatchOptions rigid = MatchOptions.defaults().withModel(TransformModel.RIGID);
     return new AlignOptions(rigid, OptionalInt.empty(), true, false);
   }
 

@@ -19,7 +19,7 @@ final class Consensus {
   private Consensus() {}
 
   static boolean isSignificant(
-      Model model, PointPairs pairs, Transform transform, double tolerance) {
+      TransformModel model, PointPairs pairs, Transform transform, double tolerance) {
     int sample = model.sampleSize();
     int spare = distinct(pairs, pairs.inliers(transform, tolerance), tolerance) - sample;
     if (spare < MIN_SPARE) {

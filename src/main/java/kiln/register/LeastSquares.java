@@ -59,7 +59,7 @@ final class LeastSquares {
    * form: the result is one Gauss-Newton step from {@code start}, or the linear fit if that is
    * null.
    */
-  static Transform fit(Model model, PointPairs pairs, double[] weights, Transform start) {
+  static Transform fit(TransformModel model, PointPairs pairs, double[] weights, Transform start) {
     LeastSquares sums = new LeastSquares(pairs, weights);
     Transform centred = sums.centred(model, start);
     if (centred == null) {
@@ -72,7 +72,7 @@ final class LeastSquares {
     return fitted.isInvertible() ? fitted : null;
   }
 
-  private Transform centred(Model model, Transform start) {
+  private Transform centred(TransformModel model, Transform start) {
     double dot = xu + yv;
     double cross = xv - yu;
     double determinant = xx * yy - xy * xy;

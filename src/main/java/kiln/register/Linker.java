@@ -71,8 +71,9 @@ final class Linker {
   /** Starts from phase correlation. A lone round spot shows a shift, whatever the model. */
   private Optional<Transform> correlate(Pyramid moving, Pyramid reference) {
     List<Transform> shifts = PhaseCorrelation.shifts(moving.overview(), reference.overview(), job);
-    for (Model model :
-        new LinkedHashSet<>(Arrays.asList(options.matching().model(), Model.TRANSLATION))) {
+    for (TransformModel model :
+        new LinkedHashSet<>(
+            Arrays.asList(options.matching().model(), TransformModel.TRANSLATION))) {
       for (Transform shift : shifts) {
         Optional<Transform> refined = new Refinement(model, moving, reference, job).refine(shift);
         if (refined.isPresent()) {

@@ -6,12 +6,12 @@ import kiln.sift.SiftOptions;
 
 /** The immutable options for finding the transform between two images from their keypoints. */
 public final class MatchOptions {
-  private final Model model;
+  private final TransformModel model;
   private final double ratio;
   private final double tolerance;
   private final SiftOptions detector;
 
-  private MatchOptions(Model model, double ratio, double tolerance, SiftOptions detector) {
+  private MatchOptions(TransformModel model, double ratio, double tolerance, SiftOptions detector) {
     this.model = Objects.requireNonNull(model);
     this.ratio = ratio;
     this.tolerance = tolerance;
@@ -20,10 +20,11 @@ public final class MatchOptions {
 
   /** A homography, a ratio of 0.8, a tolerance of 3 pixels and the detector's defaults. */
   public static MatchOptions defaults() {
-    return new MatchOptions(Model.HOMOGRAPHY, 0.8, 3, SiftOptions.defaults().withDescriptors(true));
+    return new MatchOptions(
+        TransformModel.HOMOGRAPHY, 0.8, 3, SiftOptions.defaults().withDescriptors(true));
   }
 
-  public MatchOptions withModel(Model family) {
+  public MatchOptions withModel(TransformModel family) {
     return new MatchOptions(family, ratio, tolerance, detector);
   }
 
@@ -44,7 +45,7 @@ public final class MatchOptions {
     return new MatchOptions(model, ratio, tolerance, options.withDescriptors(true));
   }
 
-  public Model model() {
+  public TransformModel model() {
     return model;
   }
 

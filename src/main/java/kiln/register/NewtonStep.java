@@ -15,7 +15,7 @@ final class NewtonStep {
   /** The errors far from the specimen, which a small one leaves large, count this much. */
   private static final double CORNER_SHARE = 0.2;
 
-  private final Model model;
+  private final TransformModel model;
   private final List<Patch.Comparison> comparisons;
   private final Transform toUnit;
   private final double unit;
@@ -30,7 +30,8 @@ final class NewtonStep {
   /** The standard error of that movement, from how the patches disagree with each other. */
   double error = Double.POSITIVE_INFINITY;
 
-  NewtonStep(Model model, Level level, List<Patch.Comparison> comparisons, Agreement agreement) {
+  NewtonStep(
+      TransformModel model, Level level, List<Patch.Comparison> comparisons, Agreement agreement) {
     this.model = model;
     weights = agreement.weights;
     this.comparisons = comparisons;
@@ -43,7 +44,7 @@ final class NewtonStep {
       double y = box.y + (box.height - 1) / 2.0;
       motions[i] = model.motion(toUnit.x(x, y), toUnit.y(x, y));
     }
-    if (model == Model.TRANSLATION || isSpread()) {
+    if (model == TransformModel.TRANSLATION || isSpread()) {
       solve(agreement.gain);
     }
   }

@@ -32,12 +32,12 @@ final class Refinement {
   /** Coarse levels are aliased, so a finer one wins with up to this many times their error. */
   private static final double FINER_ALLOWANCE = 2;
 
-  private final Model model;
+  private final TransformModel model;
   private final Pyramid moving;
   private final Pyramid reference;
   private final Job job;
 
-  Refinement(Model model, Pyramid moving, Pyramid reference, Job job) {
+  Refinement(TransformModel model, Pyramid moving, Pyramid reference, Job job) {
     this.model = model;
     this.moving = moving;
     this.reference = reference;

@@ -38,18 +38,19 @@ final class RobustFit {
   /** The most by which a plausible transform shrinks or grows areas. */
   private static final double MAX_AREA_SCALE = 1e4;
 
-  private final Model model;
+  private final TransformModel model;
   private final PointPairs pairs;
   private final double tolerance;
 
-  private RobustFit(Model model, PointPairs pairs, double tolerance) {
+  private RobustFit(TransformModel model, PointPairs pairs, double tolerance) {
     this.model = model;
     this.pairs = pairs;
     this.tolerance = tolerance;
   }
 
   /** The best transform, if more pairs agree with it than chance explains. */
-  static Optional<Transform> fit(Model model, PointPairs pairs, double tolerance, Job job) {
+  static Optional<Transform> fit(
+      TransformModel model, PointPairs pairs, double tolerance, Job job) {
     if (pairs.size() <= model.sampleSize()) {
       return Optional.empty();
     }

@@ -24,7 +24,7 @@ public class AlignTest extends OnEveryEngine {
 
   @Test
   public void recoversEachModelWithinATwentiethOfAPixel() {
-    for (Model model : Model.values()) {
+    for (TransformModel model : TransformModel.values()) {
       List<Transform> truth = motions(model, 4);
       Img<FloatType> stack = SCENE.stack(render(truth));
       check(truth, Registration.align(stack, options(model), engine.execution()), 0.05);
@@ -41,7 +41,7 @@ public class AlignTest extends OnEveryEngine {
 
   @Test
   public void alignsToAPlaneInTheMiddle() {
-    List<Transform> truth = motions(Model.RIGID, 4);
+    List<Transform> truth = motions(TransformModel.RIGID, 4);
     truth.add(2, truth.remove(0));
     AlignOptions options = AlignOptions.defaults().withReference(2);
     Alignment found = Registration.align(SCENE.stack(render(truth)), options, engine.execution());
@@ -67,7 +67,7 @@ public class AlignTest extends OnEveryEngine {
 
   @Test
   public void reportsABlankAndAForeignPlaneAndAlignsThoseAfterThem() {
-    List<Transform> truth = motions(Model.RIGID, 7);
+    List<Transform> truth = motions(TransformModel.RIGID, 7);
     float[][] planes = render(truth);
     Arrays.fill(planes[2], 0);
     planes[4] = Scene.texture(9, WIDTH, HEIGHT).render(Transform.IDENTITY);
@@ -84,7 +84,7 @@ public class AlignTest extends OnEveryEngine {
     Scene beads = Scene.beads(4, WIDTH, HEIGHT, 3, 2);
     List<Transform> truth = Arrays.asList(Transform.IDENTITY, Transform.translation(-7.3, 4.6));
     Img<FloatType> stack = beads.stack(beads.render(truth.get(0)), beads.render(truth.get(1)));
-    AlignOptions options = options(Model.TRANSLATION);
+    AlignOptions options = options(TransformModel.TRANSLATION);
     check(truth, Registration.align(stack, options, engine.execution()), 0.05);
     check(truth, Registration.align(stack, options.withRefine(false), engine.execution()), 0, 1);
   }
@@ -94,7 +94,8 @@ public class AlignTest extends OnEveryEngine {
     Scene wide = Scene.texture(3, 400, 300);
     Img<FloatType> stack =
         wide.stack(
-            wide.render(Transform.IDENTITY), wide.render(wide.motion(Model.RIGID, 9, random)));
+            wide.render(Transform.IDENTITY),
+            wide.render(wide.motion(TransformModel.RIGID, 9, random)));
     Execution execution = engine.execution();
     assertEquals(
         Registration.align(stack, AlignOptions.defaults(), execution).transforms(),
@@ -104,20 +105,20 @@ public class AlignTest extends OnEveryEngine {
 
   @Test
   public void croppingLeavesNoEmptyPixel() {
-    Img<FloatType> stack = SCENE.stack(render(motions(Model.HOMOGRAPHY, 3)));
+    Img<FloatType> stack = SCENE.stack(render(motions(TransformModel.HOMOGRAPHY, 3)));
     Execution execution = engine.execution();
     Alignment found =
-        Registration.align(stack, options(Model.HOMOGRAPHY).withCrop(true), execution);
+        Registration.align(stack, options(TransformModel.HOMOGRAPHY).withCrop(true), execution);
     Img<FloatType> cropped = Registration.warp(stack, found, Interpolation.NEAREST, execution);
     cropped.forEach(pixel -> assertTrue(pixel.get() != 0));
     assertTrue(cropped.size() > 0.7 * stack.size());
   }
 
-  private static AlignOptions options(Model model) {
+  private static AlignOptions options(TransformModel model) {
     return AlignOptions.defaults().withMatching(MatchOptions.defaults().withModel(model));
   }
 
-  private List<Transform> motions(Model model, int planes) {
+  private List<Transform> motions(TransformModel model, int planes) {
     List<Transform> motions = new ArrayList<>();
     while (motions.size() < planes) {
       motions.add(motions.isEmpty() ? Transform.IDENTITY : SCENE.motion(model, 10, random));

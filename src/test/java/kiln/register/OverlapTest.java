@@ -19,7 +19,7 @@ public class OverlapTest {
     Scene view = Scene.beads(0, PLANE.width, PLANE.height, 0, 1);
     Random random = new Random(1);
     for (int trial = 0; trial < 30; trial++) {
-      Model model = Model.values()[trial % 5];
+      TransformModel model = TransformModel.values()[trial % 5];
       List<Transform> motions =
           Arrays.asList(view.motion(model, 5, random), view.motion(model, 5, random));
       long largest = 0;

@@ -68,7 +68,7 @@ public class RealImagesTest {
             .getAsJsonObject("stacks")
             .getAsJsonObject("pc12.tif");
     BlockSource cell = open("registration/pc12.tif");
-    MatchOptions shift = MatchOptions.defaults().withModel(Model.TRANSLATION);
+    MatchOptions shift = MatchOptions.defaults().withModel(TransformModel.TRANSLATION);
     Alignment found =
         Registration.align(
             View.reshape(

@@ -25,7 +25,7 @@ public class RefinementTest {
     double bias = 0;
     int trials = 40;
     for (int trial = 0; trial < trials; trial++) {
-      Transform found = align(small, Model.TRANSLATION, quarter, 50).transforms().get(1);
+      Transform found = align(small, TransformModel.TRANSLATION, quarter, 50).transforms().get(1);
       bias += (found.x(0, 0) - found.y(0, 0) - 0.5) / 2 / trials;
     }
     assertEquals(0, bias, 0.02);
@@ -37,7 +37,7 @@ public class RefinementTest {
     for (int i = 0; i < moved.length; i++) {
       moved[i] = moved[i] * (0.3f + 0.2f * (i % SIDE) / SIDE) + 2f * (i / SIDE);
     }
-    check(TEXTURE, SHIFT, align(TEXTURE, Model.RIGID, moved), 0.05);
+    check(TEXTURE, SHIFT, align(TEXTURE, TransformModel.RIGID, moved), 0.05);
   }
 
   @Test
@@ -46,7 +46,7 @@ public class RefinementTest {
     float[] other = TEXTURE.render(SHIFT.then(Transform.translation(1.5, 0)));
     System.arraycopy(other, 0, moved, 0, moved.length / 4);
     Arrays.fill(moved, 100 * SIDE, 104 * SIDE, Float.NaN);
-    check(TEXTURE, SHIFT, align(TEXTURE, Model.RIGID, moved), 0.05);
+    check(TEXTURE, SHIFT, align(TEXTURE, TransformModel.RIGID, moved), 0.05);
   }
 
   @Test
@@ -59,38 +59,39 @@ public class RefinementTest {
       first[hot] = 20_000;
       moved[hot] = 20_000;
     }
-    check(beads, SHIFT, align(beads, Model.TRANSLATION, first, moved), 0.1);
+    check(beads, SHIFT, align(beads, TransformModel.TRANSLATION, first, moved), 0.1);
   }
 
   @Test
   public void followsAFewDegreesOfRotation() {
     Transform turn = Transform.similarity(Math.cos(0.05), Math.sin(0.05), 20, -30);
-    check(TEXTURE, turn, align(TEXTURE, Model.RIGID, turn, 2), 0.05);
+    check(TEXTURE, turn, align(TEXTURE, TransformModel.RIGID, turn, 2), 0.05);
   }
 
   @Test
   public void locatesASmoothNoisySpecimenAtACoarseLevel() {
     Scene smooth = Scene.beads(1, 256, 256, 5, 20);
-    check(smooth, SHIFT, align(smooth, Model.TRANSLATION, SHIFT, 5), 0.15);
+    check(smooth, SHIFT, align(smooth, TransformModel.TRANSLATION, SHIFT, 5), 0.15);
   }
 
   @Test
   public void findsAFewBeadsInALargeNoisyField() {
     Scene beads = Scene.beads(1, 2100, 2100, 30, 2);
-    Transform motion = beads.motion(Model.RIGID, 4, random).then(Transform.translation(90, -40));
-    check(beads, motion, align(beads, Model.RIGID, motion, 5), 0.1);
+    Transform motion =
+        beads.motion(TransformModel.RIGID, 4, random).then(Transform.translation(90, -40));
+    check(beads, motion, align(beads, TransformModel.RIGID, motion, 5), 0.1);
   }
 
   @Test
   public void givesALoneRoundSpotNoRotation() {
     Scene spot = Scene.beads(1, 128, 128, 1, 3);
-    check(spot, SHIFT, align(spot, Model.RIGID, SHIFT, 5), 0.15);
+    check(spot, SHIFT, align(spot, TransformModel.RIGID, SHIFT, 5), 0.15);
   }
 
   @Test
   public void neverPassesOffUnrelatedPlanesAsAligned() {
     for (int seed = 0; seed < 10; seed++) {
-      Model model = Model.values()[seed % 5];
+      TransformModel model = TransformModel.values()[seed % 5];
       Scene[][] pairs = {
         {Scene.texture(seed, 64, 64), Scene.texture(~seed, 64, 64)},
         {Scene.beads(seed, 128, 128, 12, 1.5), Scene.beads(~seed, 128, 128, 12, 1.5)},
@@ -109,21 +110,21 @@ public class RefinementTest {
   public void planesTooSmallToJudgeFail() {
     for (int[] size : new int[][] {{1, 1}, {1, 300}, {300, 1}, {9, 9}, {17, 15}, {300_000, 3}}) {
       Scene noise = Scene.beads(0, size[0], size[1], 0, 1);
-      assertFalse(align(noise, Model.RIGID, Transform.IDENTITY, 9).isAligned(1));
+      assertFalse(align(noise, TransformModel.RIGID, Transform.IDENTITY, 9).isAligned(1));
     }
   }
 
-  private Alignment align(Scene scene, Model model, Transform motion, double noise) {
+  private Alignment align(Scene scene, TransformModel model, Transform motion, double noise) {
     float[] first = scene.render(Transform.IDENTITY, noise, random);
     return align(scene, model, first, scene.render(motion, noise, random));
   }
 
-  private static Alignment align(Scene scene, Model model, float[] moved) {
+  private static Alignment align(Scene scene, TransformModel model, float[] moved) {
     return align(scene, model, scene.render(Transform.IDENTITY), moved);
   }
 
   /** Aligns with a detector that finds too little to match. */
-  private static Alignment align(Scene scene, Model model, float[] first, float[] second) {
+  private static Alignment align(Scene scene, TransformModel model, float[] first, float[] second) {
     SiftOptions blind =
         SiftOptions.defaults().withUpscale(false).withOctaves(1).withMaxKeypoints(1);
     MatchOptions matching = MatchOptions.defaults().withModel(model).withDetector(blind);

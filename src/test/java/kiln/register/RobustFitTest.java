@@ -17,12 +17,12 @@ public class RobustFitTest {
   private static final int SIDE = 1000;
   private static final Scene VIEW = Scene.beads(0, SIDE, SIDE, 0, 1);
 
-  @Parameterized.Parameter public Model model;
+  @Parameterized.Parameter public TransformModel model;
   private final Random random = new Random(7);
 
   @Parameterized.Parameters(name = "{0}")
   public static Object[] models() {
-    return Model.values();
+    return TransformModel.values();
   }
 
   @Test
@@ -44,13 +44,15 @@ public class RobustFitTest {
 
   @Test
   public void staysInItsFamily() {
-    Transform bent = VIEW.motion(Model.HOMOGRAPHY, 2, random);
+    Transform bent = VIEW.motion(TransformModel.HOMOGRAPHY, 2, random);
     double[][] m = fit(pairs(bent, 300, 1, 0.1)).get().matrix();
-    assertEquals(model == Model.HOMOGRAPHY, m[2][0] != 0 || m[2][1] != 0);
-    assertEquals(model.compareTo(Model.AFFINE) < 0, m[0][0] == m[1][1] && m[0][1] == -m[1][0]);
+    assertEquals(model == TransformModel.HOMOGRAPHY, m[2][0] != 0 || m[2][1] != 0);
     assertEquals(
-        model.compareTo(Model.RIGID) <= 0, Math.abs(Math.hypot(m[0][0], m[1][0]) - 1) < 1e-12);
-    assertEquals(model == Model.TRANSLATION, m[1][0] == 0);
+        model.compareTo(TransformModel.AFFINE) < 0, m[0][0] == m[1][1] && m[0][1] == -m[1][0]);
+    assertEquals(
+        model.compareTo(TransformModel.RIGID) <= 0,
+        Math.abs(Math.hypot(m[0][0], m[1][0]) - 1) < 1e-12);
+    assertEquals(model == TransformModel.TRANSLATION, m[1][0] == 0);
   }
 
   @Test
@@ -102,7 +104,7 @@ public class RobustFitTest {
       pairs.u[i] = 30 * i + 4;
       pairs.v[i] = 20 * i;
     }
-    assertEquals(model.compareTo(Model.AFFINE) < 0, fit(pairs).isPresent());
+    assertEquals(model.compareTo(TransformModel.AFFINE) < 0, fit(pairs).isPresent());
   }
 
   private Optional<Transform> fit(PointPairs pairs) {

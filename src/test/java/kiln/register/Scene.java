@@ -82,7 +82,7 @@ public final class Scene {
   }
 
   /** A seeded member of a model that moves the view's corners by up to about so many pixels. */
-  public Transform motion(Model model, double pixels, Random random) {
+  public Transform motion(TransformModel model, double pixels, Random random) {
     double unit = Math.hypot(width, height) / 2;
     Transform toUnit = Transform.similarity(1 / unit, 0, -width / unit / 2, -height / unit / 2);
     double[] parameters = random.doubles(8, -pixels / unit / 2, pixels / unit / 2).toArray();

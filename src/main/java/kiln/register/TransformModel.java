@@ -1,7 +1,7 @@
 package kiln.register;
 
 /** The families of transforms that can be fitted. */
-public enum Model {
+public enum TransformModel {
   /** A shift. */
   TRANSLATION(2),
   /** A shift and a rotation. */
@@ -15,7 +15,7 @@ public enum Model {
 
   private final int parameters;
 
-  Model(int parameters) {
+  TransformModel(int parameters) {
     this.parameters = parameters;
   }
 
