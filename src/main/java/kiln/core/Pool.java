@@ -62,10 +62,10 @@ final class Pool {
     @Override
     public void run() {
       while (true) {
-        callForHelp();
         if (!Spin.briefly(() -> !TASKS.isEmpty())) {
           doze();
         }
+        callForHelp();
         runNext();
       }
     }

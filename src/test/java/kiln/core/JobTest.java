@@ -5,14 +5,22 @@ import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.LockSupport;
+import kiln.testing.Session;
 import org.junit.Test;
 
 /** Parallel loops, progress, cancelling and the budget. */
 public class JobTest {
+  private static final int CROWD = 16;
+
   @Test
   public void nestedLoopsCoverEveryItemOnce() {
     AtomicIntegerArray visits = new AtomicIntegerArray(7 * 1001);
@@ -91,6 +99,31 @@ public class JobTest {
     assertThrows(CancellationException.class, () -> job.step(1, 4).forEach(1000, piece -> {}));
     for (int i = 1; i < seen.size(); i++) {
       assertTrue(seen.get(i) > seen.get(i - 1));
+    }
+  }
+
+  @Test
+  public void everyThreadJoinsWhetherNewAwakeOrAsleep() {
+    List<String> line = Session.java(Arrays.asList("-Dkiln.threads=" + CROWD), JobTest.class);
+    Session.run(new ProcessBuilder(line)).succeeded();
+  }
+
+  /** Runs loops whose pieces all wait for one another, on more threads than there may be cores. */
+  public static void main(String[] none) {
+    Random random = new Random(1);
+    for (int round = 0; round < 200; round++) {
+      CountDownLatch present = new CountDownLatch(CROWD);
+      Job.unwatched().forEach(CROWD, piece -> meet(present));
+      LockSupport.parkNanos(random.nextInt(1 << random.nextInt(23)));
+    }
+  }
+
+  private static void meet(CountDownLatch present) {
+    present.countDown();
+    try {
+      assertTrue(present.getCount() + " threads stayed away", present.await(1, TimeUnit.MINUTES));
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
     }
   }
 
