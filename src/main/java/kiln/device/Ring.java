@@ -3,6 +3,7 @@ package kiln.device;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
@@ -17,8 +18,8 @@ import org.jocl.Pointer;
  * chunks of a slab, while one at a time moves the slabs that are ready. The further the link falls
  * behind, the more slabs go in each call.
  *
- * <p>Threads take chunks in order, and a chunk waits only for earlier ones. So any number of
- * threads, one included, gets through.
+ * <p>Threads take chunks in order, and only once they need not wait for them. So any number of
+ * threads, one included, gets through, and one that loses its core while it waits holds nobody up.
  */
 final class Ring implements AutoCloseable {
   /** Smaller calls lose time to the driver. */
@@ -45,6 +46,7 @@ final class Ring implements AutoCloseable {
   /** For each slab, how many of its chunks are yet to be packed or unpacked. */
   private final AtomicIntegerArray unvisited;
 
+  private final AtomicLong taken = new AtomicLong();
   private final AtomicBoolean linkBusy = new AtomicBoolean();
 
   /** The number of slabs that have crossed the link. */
@@ -74,9 +76,8 @@ final class Ring implements AutoCloseable {
     IntPredicate packed = slab -> unvisited.get(slab) == 0;
     run(
         chunks,
-        (chunk, scratch) -> {
-          await(() -> chunk / chunksPerSlab < moved + slots);
-          if (visit(chunk, pack, scratch)) {
+        (task, scratch) -> {
+          if (visit(take(slots), pack, scratch)) {
             pump(packed, send);
           }
         });
@@ -92,9 +93,7 @@ final class Ring implements AutoCloseable {
     run(
         lead + chunks,
         (task, scratch) -> {
-          long chunk = task - lead;
-          await(() -> chunk / chunksPerSlab < moved);
-          if (chunk < 0 || visit(chunk, unpack, scratch)) {
+          if (task < lead || visit(take(0), unpack, scratch)) {
             pump(hasRoom, fetch);
           }
         });
@@ -122,6 +121,18 @@ final class Ring implements AutoCloseable {
             }
           };
         });
+  }
+
+  /** Takes the next chunk, once it lies less than {@code ahead} slabs beyond those moved. */
+  private long take(int ahead) {
+    while (true) {
+      long chunk = taken.get();
+      if (chunk / chunksPerSlab >= moved + ahead) {
+        await(() -> taken.get() / chunksPerSlab < moved + ahead);
+      } else if (taken.compareAndSet(chunk, chunk + 1)) {
+        return chunk;
+      }
+    }
   }
 
   /** Packs or unpacks a chunk, and says whether that completed its slab. */
