@@ -40,7 +40,7 @@ public class ArchitectureTest {
       above.addAll(Arrays.asList(LAYERS[layer]));
       forbid(LAYERS[layer - 1], above.toArray(new String[0]));
     }
-    slices().matching("kiln.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    slices().matching("kiln.(**)").should().beFreeOfCycles().check(PRODUCT);
   }
 
   @Test

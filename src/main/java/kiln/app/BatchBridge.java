@@ -1,10 +1,12 @@
 package kiln.app;
 
 import ij.IJ;
-import ij.plugin.frame.Recorder;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import kiln.app.batch.Batch;
+import kiln.app.batch.BatchReport;
+import kiln.app.dialog.BatchDialog;
 import kiln.command.MacroText;
 import kiln.command.Outcome;
 
@@ -26,17 +28,15 @@ final class BatchBridge {
     }
     BatchReport report;
     try (StatusBar status = new StatusBar(Batch.TITLE)) {
-      report =
-          Batch.run(new BatchOptions(options.get(), System.getenv()), status, BatchBridge::log);
+      report = Batch.run(options.get(), status, BatchBridge::log);
     }
     values.accept(report.values());
     if (recording) {
-      String function = Recorder.scriptMode() ? "IJ.run" : "run";
-      Recorder.recordString(MacroText.statement(function, Batch.TITLE, options.get()) + "\n");
+      Bridge.record(Batch.TITLE, options.get());
     }
     Outcome outcome = new Outcome();
     outcome.values().putAll(report.values());
-    outcome.tables().put(BatchPlan.MANIFEST, report.manifest());
+    outcome.tables().put(BatchReport.MANIFEST, report.manifest());
     Display.show(Batch.TITLE, outcome);
     report.check();
   }

@@ -9,6 +9,12 @@ import ij.plugin.frame.Recorder;
 import java.util.Collections;
 import java.util.Map;
 import kiln.app.MacroErrors.Caller;
+import kiln.app.batch.Batch;
+import kiln.app.dialog.Dialog;
+import kiln.app.dialog.Form;
+import kiln.command.Catalogue;
+import kiln.command.Failure;
+import kiln.command.Key;
 import kiln.command.Keys;
 import kiln.command.KilnCommand;
 import kiln.command.MacroText;
@@ -83,7 +89,7 @@ public final class Bridge implements PlugIn {
         if (Recorder.record) {
           record(Keys.of(command));
         }
-        Display.present(form.keys().title(), outcome);
+        Display.present(Keys.of(command).title(), outcome);
         return;
       } catch (KilnException e) {
         problem = new Failure(e).message();
@@ -103,12 +109,19 @@ public final class Bridge implements PlugIn {
   private static void record(Keys keys) {
     Map<String, String> options = keys.changed();
     ImagePlus active = WindowManager.getCurrentImage();
-    if (active != null && options.containsKey(Keys.INPUT) && Form.isImage(keys.get(Keys.INPUT))) {
+    if (active != null
+        && options.containsKey(Keys.INPUT)
+        && keys.get(Keys.INPUT).kind() != Key.Kind.FILE) {
       // As with ImageJ's own commands, the line then works on whichever image is active.
       options.remove(Keys.INPUT, active.getTitle());
     }
+    record(keys.title(), options);
+  }
+
+  /** Adds a line to ImageJ's recorder, in its language. */
+  static void record(String title, Map<String, String> options) {
     String function = Recorder.scriptMode() ? "IJ.run" : "run";
-    Recorder.recordString(MacroText.statement(function, keys.title(), options) + "\n");
+    Recorder.recordString(MacroText.statement(function, title, options) + "\n");
   }
 
   /** The work behind a menu entry. */

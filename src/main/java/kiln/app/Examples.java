@@ -2,9 +2,6 @@ package kiln.app;
 
 import ij.plugin.PlugIn;
 import ij.plugin.frame.Editor;
-import java.awt.BorderLayout;
-import java.awt.event.MouseAdapter;
-import java.awt.event.MouseEvent;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
@@ -18,12 +15,7 @@ import java.nio.file.Paths;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicReference;
-import javax.swing.JList;
-import javax.swing.JPanel;
-import javax.swing.JScrollPane;
-import javax.swing.JTextArea;
-import javax.swing.ListSelectionModel;
+import kiln.app.dialog.Chooser;
 import kiln.core.Internal;
 import kiln.core.UsageException;
 
@@ -40,11 +32,11 @@ public final class Examples implements PlugIn {
         (options, scripted, recording) -> {
           UsageException.require(!scripted, TITLE + " is for people: it only opens an editor.");
           Map<String, String> macros = all();
-          AtomicReference<String> chosen = new AtomicReference<>();
-          if (Prompt.ask(TITLE, prompt -> fill(prompt, macros, chosen))) {
-            new Editor(30, 110, 0, Editor.MONOSPACED + Editor.MENU_BAR + Editor.RUN_BAR)
-                .create(chosen.get(), macros.get(chosen.get()));
-          }
+          Chooser.ask(TITLE, macros.keySet(), FIRST, name -> summary(macros.get(name)))
+              .ifPresent(
+                  name ->
+                      new Editor(30, 110, 0, Editor.MONOSPACED + Editor.MENU_BAR + Editor.RUN_BAR)
+                          .create(name, macros.get(name)));
         });
   }
 
@@ -87,37 +79,5 @@ public final class Examples implements PlugIn {
       }
     }
     return macros;
-  }
-
-  private static void fill(
-      Prompt prompt, Map<String, String> macros, AtomicReference<String> chosen) {
-    JTextArea about = Prompt.wrappedText();
-    about.setRows(4);
-    about.setColumns(32);
-    JList<String> list = new JList<>(macros.keySet().toArray(new String[0]));
-    list.setName("macro");
-    list.setSelectionMode(ListSelectionModel.SINGLE_SELECTION);
-    list.setVisibleRowCount(macros.size());
-    list.addListSelectionListener(
-        event -> {
-          chosen.set(list.getSelectedValue());
-          about.setText(chosen.get() == null ? "" : summary(macros.get(chosen.get())));
-        });
-    list.setSelectedValue(
-        macros.containsKey(FIRST) ? FIRST : list.getModel().getElementAt(0), true);
-    list.addMouseListener(
-        new MouseAdapter() {
-          @Override
-          public void mouseClicked(MouseEvent event) {
-            if (event.getClickCount() == 2) {
-              prompt.accept();
-            }
-          }
-        });
-    JPanel content = new JPanel(new BorderLayout());
-    content.add(new JScrollPane(list));
-    content.add(about, BorderLayout.SOUTH);
-    prompt.setContent(content);
-    prompt.onAccept(() -> chosen.get() != null);
   }
 }

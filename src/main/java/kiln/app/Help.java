@@ -1,7 +1,9 @@
 package kiln.app;
 
 import java.util.Locale;
-import java.util.Objects;
+import kiln.app.batch.Batch;
+import kiln.app.batch.BatchKey;
+import kiln.command.Catalogue;
 import kiln.command.Key;
 import kiln.command.Keys;
 
@@ -10,10 +12,6 @@ final class Help {
   private static final String MACRO = "Runs an ImageJ macro with no display";
 
   private Help() {}
-
-  static String version() {
-    return Objects.toString(Help.class.getPackage().getImplementationVersion(), "(unpackaged)");
-  }
 
   static String overview() {
     StringBuilder text = new StringBuilder("Usage: kiln COMMAND [key=value ...]\n\n");

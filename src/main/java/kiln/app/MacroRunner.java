@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Hashtable;
 import java.util.List;
+import kiln.app.batch.Batch;
+import kiln.command.Catalogue;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
 import kiln.io.FileErrors;

@@ -5,6 +5,10 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import kiln.app.batch.Batch;
+import kiln.app.batch.BatchReport;
+import kiln.command.Catalogue;
+import kiln.command.Failure;
 import kiln.command.Keys;
 import kiln.command.KilnCommand;
 import kiln.command.MacroText;
@@ -41,13 +45,13 @@ public final class Shell {
     if (isHelp(verb) || verb.equals("help")) {
       out.print(rest.isEmpty() ? Help.overview() : Help.of(rest.get(0)));
     } else if (verb.equals("--version")) {
-      out.println("Kiln " + Help.version());
+      out.println("Kiln " + Catalogue.version());
     } else if (rest.stream().anyMatch(Shell::isHelp)) {
       out.print(Help.of(verb));
     } else if (verb.equals(MacroRunner.VERB)) {
       return MacroRunner.run(rest);
     } else if (verb.equals(Batch.VERB)) {
-      batch(new BatchOptions(options(rest), System.getenv()));
+      batch(options(rest));
     } else {
       perform(Catalogue.create(verb), options(rest));
     }
@@ -64,7 +68,7 @@ public final class Shell {
     }
   }
 
-  private void batch(BatchOptions options) {
+  private void batch(Map<String, String> options) {
     try (Terminal terminal = new Terminal(err)) {
       BatchReport report = Batch.run(options, terminal, terminal::printFailure);
       terminal.printNotices();
@@ -74,7 +78,7 @@ public final class Shell {
   }
 
   /** The shell has already split and unquoted the words, so a value is all that follows its key. */
-  static Map<String, String> options(List<String> words) {
+  private static Map<String, String> options(List<String> words) {
     Map<String, String> options = new LinkedHashMap<>();
     for (String word : words) {
       String[] parts = word.split("=", 2);

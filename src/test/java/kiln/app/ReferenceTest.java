@@ -9,6 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Locale;
+import kiln.app.batch.Batch;
+import kiln.app.batch.BatchKey;
+import kiln.command.Catalogue;
 import kiln.command.Key;
 import kiln.command.Keys;
 import org.junit.Test;
@@ -75,7 +78,7 @@ public final class ReferenceTest {
   }
 
   private static String row(Key key) {
-    boolean active = key.name().equals(Keys.INPUT) && Form.isImage(key);
+    boolean active = key.name().equals(Keys.INPUT) && key.kind() != Key.Kind.FILE;
     String initial =
         active ? "the active image" : key.isRequired() ? "required" : code(key.defaultText());
     return cells(

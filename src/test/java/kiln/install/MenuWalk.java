@@ -142,10 +142,15 @@ public final class MenuWalk {
           ((JComponent) Desk.widget(files, name)).getToolTipText() != null,
           name + " has no tooltip");
     }
-    type(files, "folder", inputs.getPath());
+    type(files, "folder", inputs + "-absent");
     type(files, "outputs", inputs + "-labelled");
-    photograph(title + " dialog");
     click(files, "OK");
+    click(dialog(title + ": "), "OK");
+    Dialog again = dialog(title);
+    await("the reason", () -> read(again, "message").contains("-absent"));
+    type(again, "folder", inputs.getPath());
+    photograph(title + " dialog");
+    click(again, "OK");
     Dialog keys = dialog(title + ": ");
     photograph(title + " second dialog");
     click(keys, "OK");
@@ -168,7 +173,7 @@ public final class MenuWalk {
     unvisited.remove(title);
     prepare("");
     choose(title);
-    type(dialog(title), "macro", "flat-field.ijm");
+    type(dialog(title), "names", "flat-field.ijm");
     photograph(title + " dialog");
     click(dialog(title), "OK");
     awaitEnd(title);

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.io.File;
 import java.io.IOException;
@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import kiln.app.BatchRecord.Status;
+import kiln.app.batch.BatchRecord.Status;
 import kiln.io.FileErrors;
 import kiln.io.Staging;
 

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import ij.Prefs;
 import java.util.Arrays;

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import ij.ImagePlus;
 import ij.gui.ImageCanvas;
@@ -13,6 +13,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import kiln.command.Failure;
 import kiln.core.UsageException;
 
 /**

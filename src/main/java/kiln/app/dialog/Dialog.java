@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import ij.Prefs;
 import ij.gui.HTMLDialog;
@@ -21,15 +21,17 @@ import javax.swing.Timer;
 import javax.swing.UIManager;
 import kiln.command.Key;
 import kiln.command.Keys;
+import kiln.core.Internal;
 import kiln.core.UsageException;
 
 /**
  * Asks a person to fill in a {@link Form}. ImageJ stays usable meanwhile, so that they can zoom,
  * draw and open images. The dialog keeps up with all that, and with typing, by polling.
  */
-final class Dialog {
+@Internal
+public final class Dialog {
   private static final int POLL_MILLISECONDS = 150;
-  private static final Color ERROR = new Color(0xD0_30_20);
+  static final Color ERROR = new Color(0xD0_30_20);
   private static final String PREVIEW = "kiln.preview";
 
   private final Form form;
@@ -79,7 +81,7 @@ final class Dialog {
    *
    * @param problem what went wrong with these values the last time, or ""
    */
-  static boolean ask(Form form, String problem) {
+  public static boolean ask(Form form, String problem) {
     Preview preview = new Preview(form);
     boolean accepted =
         Prompt.ask(form.title(), prompt -> new Dialog(form, prompt, preview, problem));

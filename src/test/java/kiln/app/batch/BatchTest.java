@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
@@ -26,6 +26,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kiln.app.Kiln;
+import kiln.command.MacroText;
 import kiln.core.Monitor;
 import kiln.core.UsageException;
 import kiln.imagej.ImageFiles;
@@ -241,9 +243,8 @@ public class BatchTest {
             return finished.get() >= 2;
           }
         };
-    List<String> words =
-        Arrays.asList("command=reciprocal", "inputs=" + in, "outputs=" + out, "jobs=1");
-    BatchOptions options = new BatchOptions(Shell.options(words), Collections.emptyMap());
+    Map<String, String> options =
+        MacroText.parse("command=reciprocal jobs=1 inputs=[" + in + "] outputs=[" + out + "]");
     assertThrows(CancellationException.class, () -> Batch.run(options, impatient, failure -> {}));
     assertEquals("5 3 2 0", counts(batch("reciprocal")));
   }

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.util.Map;
 import java.util.regex.Matcher;

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.io.File;
 import java.nio.charset.StandardCharsets;
@@ -11,6 +11,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import kiln.command.Catalogue;
 import kiln.command.Keys;
 import kiln.command.MacroText;
 import kiln.io.EnviFile;
@@ -99,7 +100,7 @@ final class BatchFile {
     deciding.keySet().removeIf(key -> key.equals("device") || key.equals("memory"));
     deciding.replaceAll(
         (key, value) -> batch.isWritten(key) ? batch.shorten(new File(value).toPath()) : value);
-    StringBuilder text = new StringBuilder(Help.version()).append(MacroText.format(deciding));
+    StringBuilder text = new StringBuilder(Catalogue.version()).append(MacroText.format(deciding));
     for (Path file : read()) {
       text.append('\n').append(file).append('\n').append(file.toFile().length());
       text.append('\n').append(file.toFile().lastModified());

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import ij.WindowManager;
 import java.io.File;
@@ -29,8 +29,6 @@ import kiln.io.Staging;
  * work, so a clash of names stops the job at once and not in the night.
  */
 final class BatchPlan {
-  static final String MANIFEST = "manifest.csv";
-
   private final BatchOptions batch;
   private final BatchLedger ledger;
   private final List<BatchFile> all;
@@ -118,7 +116,7 @@ final class BatchPlan {
 
   private List<Path> summaries() {
     List<Path> files = new ArrayList<>();
-    files.add(summary(MANIFEST));
+    files.add(summary(BatchReport.MANIFEST));
     batch.tables().forEach(key -> files.add(summary(batch.joinedTable(key))));
     return files;
   }

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,10 +12,14 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import kiln.app.BatchRecord.Status;
+import java.util.stream.Collectors;
+import kiln.app.batch.BatchRecord.Status;
+import kiln.command.Catalogue;
+import kiln.command.Failure;
 import kiln.command.Keys;
 import kiln.command.KilnCommand;
 import kiln.command.Outcome;
+import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Monitor;
 import kiln.core.UsageException;
@@ -25,10 +29,11 @@ import kiln.device.DeviceUnusableException;
  * Kiln Batch: one command on many files. A few files are under way at once, so that the reading of
  * one, the computing of another and the writing of a third overlap.
  */
-final class Batch {
-  static final String VERB = "batch";
-  static final String TITLE = "Kiln Batch";
-  static final String DESCRIPTION = "Runs a command on every file of a folder or a pattern";
+@Internal
+public final class Batch {
+  public static final String VERB = Catalogue.BATCH;
+  public static final String TITLE = "Kiln Batch";
+  public static final String DESCRIPTION = "Runs a command on every file of a folder or a pattern";
 
   /** The most notices that are passed on. The manifest has them all. */
   private static final int MAX_NOTICES = 10;
@@ -61,10 +66,35 @@ final class Batch {
    * Runs the files and writes the manifest and the tables. A bad file does not make this throw:
    * {@link BatchReport#check} does that.
    *
+   * @param options the batch's keys and its command's. A null value is a bare key.
    * @param failures takes a line for each file that fails, when it fails, from any thread
    */
-  static BatchReport run(BatchOptions batch, Monitor monitor, Consumer<String> failures) {
-    return new Batch(batch, monitor, failures).run();
+  public static BatchReport run(
+      Map<String, String> options, Monitor monitor, Consumer<String> failures) {
+    return new Batch(new BatchOptions(options), monitor, failures).run();
+  }
+
+  /** Throws for whatever would keep a batch from starting. It writes nothing. */
+  public static void check(Map<String, String> options) {
+    new BatchPlan(new BatchOptions(options));
+  }
+
+  /** The commands that can run in a batch: those whose input is an image. */
+  public static Set<String> verbs() {
+    return Catalogue.titles().keySet().stream()
+        .filter(BatchOptions::takesImage)
+        .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** Where a key saves its result if it is left out, or "". */
+  public static String defaultFile(String verb, String key) {
+    if (key.equals(BatchOptions.TABLE)) {
+      return "table.csv";
+    }
+    if (verb.equals("train") && key.equals("model")) {
+      return "{sub}/{name}-model.json";
+    }
+    return key.equals("output") ? "{sub}/{name}-" + verb + ".tif" : "";
   }
 
   private BatchReport run() {

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.util.ArrayList;
 import java.util.List;

@@ -1,16 +1,15 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
+import kiln.command.Catalogue;
 import kiln.command.Key;
 import kiln.command.Keys;
 import kiln.core.Job;
@@ -19,8 +18,7 @@ import kiln.io.TableFiles;
 
 /** A batch's keys, checked as far as they can be without its files. */
 final class BatchOptions {
-  private static final String OUTPUT = "output";
-  private static final String TABLE = "table";
+  static final String TABLE = "table";
   private static final int MAX_JOBS = 256;
 
   private final String verb;
@@ -34,12 +32,12 @@ final class BatchOptions {
   private final Map<String, String> passed;
 
   /** Reads the keys. A null value is a bare key. */
-  BatchOptions(Map<String, String> options, Map<String, String> environment) {
+  BatchOptions(Map<String, String> options) {
     passed = new LinkedHashMap<>(options);
     verb = required(BatchKey.COMMAND).trim().toLowerCase(Locale.ROOT);
     if (!Catalogue.titles().containsKey(verb) || !takesImage(verb)) {
       throw new UsageException(
-          "'command' must be one of " + String.join(", ", verbs()) + ", not '" + verb + "'.");
+          "'command' must be one of " + String.join(", ", Batch.verbs()) + ", not '" + verb + "'.");
     }
     inputs = required(BatchKey.INPUTS);
     outputs = new File(required(BatchKey.OUTPUTS)).toPath().toAbsolutePath().normalize();
@@ -48,29 +46,11 @@ final class BatchOptions {
     String share = take(BatchKey.SHARD);
     UsageException.require(
         !merge || share == null, "'merge' covers all the shards, so it takes no 'shard'.");
-    shard = share != null ? Shard.parse(share) : merge ? Shard.ALL : Shard.ofSlurm(environment);
+    shard = share != null ? Shard.parse(share) : merge ? Shard.ALL : Shard.ofSlurm(System.getenv());
     jobs = jobs(take(BatchKey.JOBS));
     keys = Keys.of(Catalogue.create(verb));
     checkPassed();
     addDefaultOutputs();
-  }
-
-  /** The commands that can run in a batch: those whose input is an image. */
-  static Set<String> verbs() {
-    return Catalogue.titles().keySet().stream()
-        .filter(BatchOptions::takesImage)
-        .collect(Collectors.toCollection(LinkedHashSet::new));
-  }
-
-  /** Where a key saves its result if it is left out, or "". */
-  static String defaultFile(String verb, String key) {
-    if (key.equals(TABLE)) {
-      return "table.csv";
-    }
-    if (verb.equals("train") && key.equals("model")) {
-      return "{sub}/{name}-model.json";
-    }
-    return key.equals(OUTPUT) ? "{sub}/{name}-" + verb + ".tif" : "";
   }
 
   String verb() {
@@ -154,7 +134,7 @@ final class BatchOptions {
     return BatchFile.varies(value) ? name + value.substring(value.lastIndexOf('.')) : value;
   }
 
-  private static boolean takesImage(String verb) {
+  static boolean takesImage(String verb) {
     return Keys.of(Catalogue.create(verb)).all().stream()
         .anyMatch(key -> key.name().equals(Keys.INPUT) && key.kind() != Key.Kind.FILE);
   }
@@ -189,7 +169,7 @@ final class BatchOptions {
     boolean savesAny = passed.keySet().stream().anyMatch(this::isWritten);
     for (Key key : keys.all()) {
       if (isWritten(key.name()) && (!savesAny || key.name().equals(TABLE))) {
-        passed.putIfAbsent(key.name(), defaultFile(verb, key.name()));
+        passed.putIfAbsent(key.name(), Batch.defaultFile(verb, key.name()));
       }
     }
     passed.values().removeIf(value -> value.trim().isEmpty());

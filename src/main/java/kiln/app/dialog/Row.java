@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import java.awt.Component;
 import java.awt.GridBagConstraints;

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.io.File;
 import java.nio.file.Path;
@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
-import kiln.app.BatchRecord.Status;
+import kiln.app.batch.BatchRecord.Status;
+import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.Numbers;
@@ -20,7 +21,11 @@ import kiln.io.TableFiles;
 import kiln.io.TableJoin;
 
 /** What became of a batch's files: its manifest, its joined tables and what it prints. */
-final class BatchReport {
+@Internal
+public final class BatchReport {
+  /** The name of the manifest's file. */
+  public static final String MANIFEST = "manifest.csv";
+
   private static final String FILE = "File";
 
   private final BatchOptions batch;
@@ -50,14 +55,14 @@ final class BatchReport {
         }
         TableJoin.write(FILE, parts, staging.stage(plan.summary(batch.joinedTable(key))), job);
       }
-      TableFiles.write(manifest(), staging.stage(plan.summary(BatchPlan.MANIFEST)), job);
+      TableFiles.write(manifest(), staging.stage(plan.summary(MANIFEST)), job);
       staging.commit();
     }
     plan.ownTables().forEach(plan.ledger()::putTable);
   }
 
   /** A row per file: its state, its message, its results and what the command printed. */
-  Table manifest() {
+  public Table manifest() {
     Table table =
         new Table(files.size())
             .text(FILE, row -> files.get(row).name())
@@ -79,7 +84,7 @@ final class BatchReport {
   }
 
   /** The {@code name=value} pairs that the shell prints and macros read. */
-  Map<String, String> values() {
+  public Map<String, String> values() {
     Set<String> devices = new LinkedHashSet<>();
     records.forEach(record -> devices.add(record.values().get("device")));
     devices.removeAll(Collections.singleton(null));
@@ -90,21 +95,18 @@ final class BatchReport {
     values.put("done", Long.toString(count(Status.DONE) - skipped));
     values.put("skipped", Integer.toString(skipped));
     values.put("failed", Long.toString(files.size() - count(Status.DONE)));
-    values.put("manifest", plan.summary(BatchPlan.MANIFEST).toString());
+    values.put("manifest", plan.summary(MANIFEST).toString());
     return values;
   }
 
   /** Throws unless every file is finished. */
-  void check() {
+  public void check() {
     long left = files.size() - count(Status.DONE);
     if (left > 0) {
       throw new KilnException(
-          (left
-                  + " of "
-                  + files.size()
-                  + " files "
-                  + (batch.merge() ? "failed or are unfinished" : "failed"))
-              + (". See " + plan.summary(BatchPlan.MANIFEST) + "."));
+          (left + " of " + files.size() + " files failed")
+              + (batch.merge() ? " or are unfinished" : "")
+              + (". See " + plan.summary(MANIFEST) + "."));
     }
   }
 

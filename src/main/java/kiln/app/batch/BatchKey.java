@@ -1,9 +1,11 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.util.Locale;
+import kiln.core.Internal;
 
 /** Kiln Batch's own keys. Any other key belongs to the command that it runs. */
-enum BatchKey {
+@Internal
+public enum BatchKey {
   COMMAND("VERB", "The command to run on each file (required)"),
   INPUTS(
       "FOLDER|GLOB", "A folder of images, or a pattern in which ** searches subfolders (required)"),
@@ -21,16 +23,16 @@ enum BatchKey {
     this.description = description;
   }
 
-  String key() {
+  public String key() {
     return name().toLowerCase(Locale.ROOT);
   }
 
   /** What the value looks like. */
-  String form() {
+  public String form() {
     return form;
   }
 
-  String description() {
+  public String description() {
     return description;
   }
 }

@@ -1,39 +1,41 @@
-package kiln.app;
+package kiln.command;
 
 import java.nio.file.InvalidPathException;
 import java.util.concurrent.CancellationException;
 import kiln.core.Budget;
+import kiln.core.Internal;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
 
 /** Anything that was thrown, as one line of text and an exit status. */
-final class Failure {
-  static final int FAILED = 1;
-  static final int WRONG_USAGE = 2;
+@Internal
+public final class Failure {
+  public static final int FAILED = 1;
+  private static final int WRONG_USAGE = 2;
 
   private final Throwable cause;
 
-  Failure(Throwable cause) {
+  public Failure(Throwable cause) {
     this.cause = cause;
     if (Boolean.getBoolean("kiln.debug")) {
       cause.printStackTrace();
     }
   }
 
-  int status() {
+  public int status() {
     return cause instanceof UsageException ? WRONG_USAGE : FAILED;
   }
 
-  boolean isCancelled() {
+  public boolean isCancelled() {
     return cause instanceof CancellationException;
   }
 
-  String message() {
+  public String message() {
     return sentence().replaceAll("\\R+", " ");
   }
 
   /** The line for standard error. */
-  String line() {
+  public String line() {
     return "kiln: " + message();
   }
 

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.command;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -8,26 +8,39 @@ import java.nio.charset.StandardCharsets;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
-import kiln.command.Keys;
-import kiln.command.KilnCommand;
+import kiln.core.Internal;
 import kiln.core.UsageException;
 
 /** Kiln's commands, as {@code plugins.config} lists them. Reading it needs no SciJava context. */
-final class Catalogue {
+@Internal
+public final class Catalogue {
+  /** The verb of Kiln Batch, which is in the menu but is not a command. */
+  public static final String BATCH = "batch";
+
+  /** A copy of the file, since every plugin's jar has one of that name at its root. */
+  private static final String CONFIG = "/kiln/app/plugins.config";
+
   private static final Pattern ENTRY =
       Pattern.compile("[^#,]+, \"([^\"]+)\", kiln\\.app\\.Bridge\\(\"([a-z-]+)\"\\)");
   private static final Map<String, String> TITLES = read();
 
   private Catalogue() {}
 
-  /** Each verb with its menu title, in the menu's order. Batch, which runs them, is not one. */
-  static Map<String, String> titles() {
+  /** Kiln's version, as its jar gives it. */
+  public static String version() {
+    return Objects.toString(
+        Catalogue.class.getPackage().getImplementationVersion(), "(unpackaged)");
+  }
+
+  /** Each verb with its menu title, in the menu's order. */
+  public static Map<String, String> titles() {
     return TITLES;
   }
 
   /** A new command, with every key at its default. */
-  static KilnCommand create(String verb) {
+  public static KilnCommand create(String verb) {
     UsageException.require(
         TITLES.containsKey(verb), "There is no command '" + verb + "'. See kiln --help.");
     StringBuilder name = new StringBuilder("kiln.command.");
@@ -46,11 +59,11 @@ final class Catalogue {
     try (BufferedReader config =
         new BufferedReader(
             new InputStreamReader(
-                Catalogue.class.getResourceAsStream("plugins.config"), StandardCharsets.UTF_8))) {
+                Catalogue.class.getResourceAsStream(CONFIG), StandardCharsets.UTF_8))) {
       config
           .lines()
           .map(ENTRY::matcher)
-          .filter(entry -> entry.matches() && !entry.group(2).equals(Batch.VERB))
+          .filter(entry -> entry.matches() && !entry.group(2).equals(BATCH))
           .forEach(entry -> titles.put(entry.group(2), entry.group(1)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);

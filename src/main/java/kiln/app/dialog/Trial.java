@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import ij.ImagePlus;
 import ij.ImageStack;
@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
+import kiln.command.Catalogue;
 import kiln.command.Key;
 import kiln.command.Keys;
 import kiln.command.KilnCommand;

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import ij.ImagePlus;
 import ij.WindowManager;
@@ -13,8 +13,11 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import kiln.app.batch.Batch;
+import kiln.command.Catalogue;
 import kiln.command.Key;
 import kiln.command.Keys;
+import kiln.core.Internal;
 import kiln.core.UsageException;
 import kiln.device.Devices;
 
@@ -22,7 +25,8 @@ import kiln.device.Devices;
  * What a dialog holds, apart from its widgets: a text for each key, and how the keys fit the chosen
  * image and each other. The rules go by a key's name, which means the same in every command.
  */
-final class Form {
+@Internal
+public final class Form {
   private static final List<String> FLAT_NEIGHBOURS = Arrays.asList("4", "8");
   private static final List<String> DEEP_NEIGHBOURS = Arrays.asList("6", "18", "26");
 
@@ -42,7 +46,7 @@ final class Form {
   }
 
   /** Starts from what the person last typed, as far as that fits the active image. */
-  static Form of(String verb) {
+  public static Form of(String verb) {
     Form form = new Form(verb, false);
     ImagePlus active = WindowManager.getCurrentImage();
     for (Key key : form.keys.all()) {
@@ -171,7 +175,7 @@ final class Form {
   }
 
   /** The keys that apply and differ from their defaults, as a macro would give them. */
-  Map<String, String> options() {
+  public Map<String, String> options() {
     Map<String, String> options = new LinkedHashMap<>();
     for (Key key : keys.all()) {
       if (applies(key) && isChanged(key)) {
@@ -216,7 +220,7 @@ final class Form {
 
   private String initial(Key key) {
     return batch && key.hasStyle(Key.SAVE)
-        ? BatchOptions.defaultFile(keys.verb(), key.name())
+        ? Batch.defaultFile(keys.verb(), key.name())
         : key.defaultText();
   }
 

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import java.util.Map;
 import kiln.command.Key;

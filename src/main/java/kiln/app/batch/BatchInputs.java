@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.batch;
 
 import java.io.File;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-package kiln.app;
+package kiln.app.dialog;
 
 import ij.io.OpenDialog;
 import java.awt.BorderLayout;
@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import javax.swing.JButton;
 import javax.swing.JCheckBox;
 import javax.swing.JComboBox;
@@ -19,21 +20,26 @@ import javax.swing.JLabel;
 import javax.swing.JPanel;
 import javax.swing.JTextArea;
 import javax.swing.JTextField;
+import kiln.app.batch.Batch;
+import kiln.app.batch.BatchKey;
+import kiln.command.Catalogue;
+import kiln.core.Internal;
 import kiln.core.KilnException;
 
 /**
  * Asks a person for a batch in two steps: the command and the folders, then the command's keys. The
  * folders are offered again until ImageJ quits.
  */
-final class BatchDialog {
+@Internal
+public final class BatchDialog {
   private static final int COLUMNS = 28;
   private static final Map<String, String> TYPED = new ConcurrentHashMap<>();
 
   private final JPanel grid = new JPanel(new GridBagLayout());
 
   /** Fills the first window. Its OK puts the command and the folders into the options. */
-  private BatchDialog(Prompt prompt, Map<String, String> options) {
-    List<String> verbs = new ArrayList<>(BatchOptions.verbs());
+  private BatchDialog(Prompt prompt, Map<String, String> options, String problem) {
+    List<String> verbs = new ArrayList<>(Batch.verbs());
     JComboBox<String> command =
         new JComboBox<>(verbs.stream().map(Catalogue.titles()::get).toArray(String[]::new));
     command.setSelectedIndex(verbs.indexOf(TYPED.getOrDefault("command", verbs.get(0))));
@@ -55,17 +61,27 @@ final class BatchDialog {
     JCheckBox redo = new JCheckBox("Run finished files again");
     addRow("redo", "", redo, BatchKey.REDO.description());
     JTextArea message = Prompt.wrappedText();
+    message.setName("message");
     message.setText("The command's own settings come next.");
     JPanel content = new JPanel(new BorderLayout());
     content.add(grid);
     content.add(message, BorderLayout.SOUTH);
     prompt.setContent(content);
+    Consumer<String> complain =
+        text -> {
+          message.setText(text);
+          message.setForeground(Dialog.ERROR);
+          prompt.fit();
+        };
+    if (!problem.isEmpty()) {
+      prompt.onOpen(() -> complain.accept(problem));
+    }
     prompt.onAccept(
         () -> {
           String folder = remember(inputs);
           String glob = remember(pattern);
           if (folder.isEmpty() || remember(outputs).isEmpty()) {
-            message.setText("Choose an input folder and an output folder.");
+            complain.accept("Choose an input folder and an output folder.");
             return false;
           }
           TYPED.put("command", verbs.get(command.getSelectedIndex()));
@@ -82,27 +98,28 @@ final class BatchDialog {
   }
 
   /** The keys, which are valid, or nothing if the person cancelled. */
-  static Optional<Map<String, String>> ask() {
+  public static Optional<Map<String, String>> ask() {
     Map<String, String> options = new LinkedHashMap<>();
-    while (askFiles(options)) {
+    String problem = "";
+    while (askFiles(options, problem)) {
       Form form = Form.forBatch(options.get(BatchKey.COMMAND.key()));
       if (!Dialog.ask(form, "")) {
         break;
       }
       options.putAll(form.options());
       try {
-        new BatchPlan(new BatchOptions(options, System.getenv()));
+        Batch.check(options);
         return Optional.of(options);
       } catch (KilnException e) {
-        Display.error(e.getMessage());
+        problem = e.getMessage();
         options.clear();
       }
     }
     return Optional.empty();
   }
 
-  private static boolean askFiles(Map<String, String> options) {
-    return Prompt.ask(Batch.TITLE, prompt -> new BatchDialog(prompt, options));
+  private static boolean askFiles(Map<String, String> options, String problem) {
+    return Prompt.ask(Batch.TITLE, prompt -> new BatchDialog(prompt, options, problem));
   }
 
   private JTextField addFolder(String name, String label, String tooltip) {
