@@ -6,10 +6,7 @@ import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.domain.properties.HasReturnType;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Collections;
@@ -17,6 +14,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kiln.core.Internal;
+import kiln.testing.TestData;
 import org.junit.Test;
 
 /**
@@ -41,12 +39,7 @@ public class PublicApiTest {
       Files.write(Paths.get("src/test/resources", LIST), found);
       return;
     }
-    try (BufferedReader listed =
-        new BufferedReader(
-            new InputStreamReader(
-                getClass().getResourceAsStream("/" + LIST), StandardCharsets.UTF_8))) {
-      assertEquals(listed.lines().collect(Collectors.joining("\n")), String.join("\n", found));
-    }
+    assertEquals(TestData.fixture("/" + LIST).trim(), String.join("\n", found));
   }
 
   @Test

@@ -50,7 +50,7 @@ public final class EnviHeader {
     if (Files.size(file) > MAX_BYTES) {
       throw new KilnException("an ENVI header has at most " + MAX_BYTES / Budget.MIB + " MiB");
     }
-    return parse(EnviSyntax.decode(Files.readAllBytes(file)));
+    return parse(TextBytes.decode(Files.readAllBytes(file)));
   }
 
   public void write(Path file) {

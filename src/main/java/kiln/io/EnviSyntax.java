@@ -1,9 +1,5 @@
 package kiln.io;
 
-import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,21 +34,6 @@ final class EnviSyntax {
   private EnviSyntax(String text, int at) {
     this.text = text;
     this.at = at;
-  }
-
-  /** UTF-16 if the bytes begin with its mark, else UTF-8 if they are valid as that, else Latin. */
-  static String decode(byte[] bytes) {
-    int mark = bytes.length < 2 ? 0 : (bytes[0] & 0xff) << 8 | bytes[1] & 0xff;
-    if (mark == 0xfffe || mark == 0xfeff) {
-      return new String(bytes, StandardCharsets.UTF_16);
-    }
-    int skip = mark == 0xefbb && bytes.length > 2 ? 3 : 0;
-    try {
-      ByteBuffer rest = ByteBuffer.wrap(bytes, skip, bytes.length - skip);
-      return StandardCharsets.UTF_8.newDecoder().decode(rest).toString();
-    } catch (CharacterCodingException e) {
-      return new String(bytes, skip, bytes.length - skip, Charset.forName("windows-1252"));
-    }
   }
 
   /** The values as written, by their keys in lower case. Of a repeated key, the last counts. */

@@ -2,13 +2,8 @@ package kiln.io;
 
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
-import java.io.ByteArrayInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -41,13 +36,12 @@ final class JsonFields {
   private JsonFields() {}
 
   /**
-   * Reads strict JSON in UTF-8, Latin-1, or UTF-16 with a byte order mark. A null counts as absent.
-   * The letter case and outer spaces of keys and choices do not matter.
+   * Reads strict JSON from {@link TextBytes}. A null counts as absent. The letter case and outer
+   * spaces of keys and choices do not matter.
    */
   static JsonFields parse(byte[] bytes) {
-    Reader text = new InputStreamReader(new ByteArrayInputStream(bytes), charsetOf(bytes));
     JsonFields fields = new JsonFields();
-    try (JsonReader in = new JsonReader(text)) {
+    try (JsonReader in = new JsonReader(TextBytes.reader(bytes))) {
       in.beginObject();
       while (in.hasNext()) {
         String key = plain(in.nextName());
@@ -152,22 +146,9 @@ final class JsonFields {
     return numbers;
   }
 
-  private static String plain(String word) {
+  /** A key or a choice as it is compared. */
+  static String plain(String word) {
     return word.trim().toLowerCase(Locale.ROOT);
-  }
-
-  private static Charset charsetOf(byte[] bytes) {
-    if (bytes.length > 1 && (bytes[0] & bytes[1] & 0xfe) == 0xfe) {
-      return StandardCharsets.UTF_16;
-    }
-    try (Reader strict =
-        new InputStreamReader(
-            new ByteArrayInputStream(bytes), StandardCharsets.UTF_8.newDecoder())) {
-      strict.skip(Long.MAX_VALUE);
-      return StandardCharsets.UTF_8;
-    } catch (IOException malformed) {
-      return Charset.forName("windows-1252");
-    }
   }
 
   private static String some(int count) {

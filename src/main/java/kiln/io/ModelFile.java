@@ -57,7 +57,11 @@ public final class ModelFile {
     }
   }
 
-  /** Writes a model, which reads back with the same numbers. */
+  /**
+   * Writes a model in place of any file of that name. It reads back with the same numbers.
+   *
+   * @throws KilnException if the file cannot be written
+   */
   public static void write(Model model, Path file) {
     Gson gson = new GsonBuilder().disableHtmlEscaping().create();
     // A line for each key, and for each row of a matrix.

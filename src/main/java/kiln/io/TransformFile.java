@@ -7,9 +7,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
-import java.io.StringReader;
 import java.io.Writer;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,8 +33,8 @@ import net.imglib2.Interval;
  *  "transforms": [{"matrix": [[1, 0, 3], [0, 1, -2], [0, 0, 1]], "ok": true}]}
  * }</pre>
  *
- * <p>{@code region} and {@code ok} are optional, and other members are ignored. A file is UTF-8, or
- * UTF-16 with a byte order mark, and has at most 64 MiB.
+ * <p>{@code region} and {@code ok} are optional, and other members are ignored. The letter case of
+ * a key does not matter. A file has at most 64 MiB.
  */
 public final class TransformFile {
   private static final int FORMAT = 1;
@@ -45,6 +43,11 @@ public final class TransformFile {
 
   private TransformFile() {}
 
+  /**
+   * Saves an alignment, in place of any file of that name.
+   *
+   * @throws KilnException if the file cannot be written
+   */
   public static void write(Alignment alignment, Path file) {
     try (Writer out = Files.newBufferedWriter(file)) {
       out.write("{\n  \"format\": " + FORMAT + ",\n");
@@ -97,10 +100,8 @@ public final class TransformFile {
   }
 
   private static JsonElement parse(byte[] bytes) {
-    boolean wide = bytes.length > 1 && (bytes[0] & bytes[1] & 0xfe) == 0xfe;
-    String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
     // The adapter, unlike JsonParser, is strict: it does not take a decimal comma for a separator.
-    try (JsonReader in = new JsonReader(new StringReader(text))) {
+    try (JsonReader in = new JsonReader(TextBytes.reader(bytes))) {
       JsonElement root = new Gson().getAdapter(JsonElement.class).read(in);
       require(in.peek() == JsonToken.END_DOCUMENT, "It goes on after its JSON.");
       return root;
@@ -113,6 +114,8 @@ public final class TransformFile {
 
   private static Alignment alignment(JsonElement json) {
     JsonObject root = object(json, "It");
+    require(root.has("transforms"), "It has no 'transforms'.");
+    require(root.has("format"), "It has no 'format', which must be " + FORMAT + ".");
     double format = number(root.get("format"), "'format'");
     require(
         format == FORMAT,
@@ -156,9 +159,14 @@ public final class TransformFile {
     return Transform.of(matrix);
   }
 
+  /** The object, with its keys in lower case. */
   private static JsonObject object(JsonElement json, String name) {
     require(json.isJsonObject(), name + " must be a JSON object.");
-    return json.getAsJsonObject();
+    JsonObject plain = new JsonObject();
+    json.getAsJsonObject()
+        .entrySet()
+        .forEach(e -> plain.add(JsonFields.plain(e.getKey()), e.getValue()));
+    return plain;
   }
 
   private static JsonArray array(JsonElement json, String name) {

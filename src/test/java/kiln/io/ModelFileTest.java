@@ -6,16 +6,12 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Random;
-import java.util.stream.Collectors;
 import kiln.core.Imgs;
 import kiln.core.KilnException;
 import kiln.device.Execution;
@@ -27,6 +23,7 @@ import kiln.spectral.Spectral;
 import kiln.spectral.SpectralClass;
 import kiln.testing.Folder;
 import kiln.testing.Images;
+import kiln.testing.TestData;
 import net.imglib2.img.array.ArrayImgs;
 import org.junit.Rule;
 import org.junit.Test;
@@ -152,11 +149,7 @@ public class ModelFileTest {
     return ModelFile.read(Files.write(folder.path("model.json"), bytes));
   }
 
-  private static String fixture(String name) throws IOException {
-    InputStream in = ModelFileTest.class.getResourceAsStream("/models/" + name);
-    try (BufferedReader lines =
-        new BufferedReader(new InputStreamReader(in, StandardCharsets.UTF_8))) {
-      return lines.lines().collect(Collectors.joining("\n", "", "\n"));
-    }
+  private static String fixture(String name) {
+    return TestData.fixture("/models/" + name);
   }
 }

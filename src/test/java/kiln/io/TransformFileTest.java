@@ -16,11 +16,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.Scanner;
 import kiln.core.KilnException;
 import kiln.register.Alignment;
 import kiln.register.Transform;
 import kiln.testing.Folder;
+import kiln.testing.TestData;
 import net.imglib2.Interval;
 import org.junit.Before;
 import org.junit.Rule;
@@ -35,10 +35,7 @@ public class TransformFileTest {
   @Before
   public void loadFixture() {
     file = folder.path("transforms.json");
-    try (Scanner in =
-        new Scanner(getClass().getResourceAsStream("transforms-format-1.json"), "UTF-8")) {
-      fixture = in.useDelimiter("\\A").next().replace("\r", "");
-    }
+    fixture = TestData.fixture("/kiln/io/transforms-format-1.json");
   }
 
   @Test
@@ -89,6 +86,8 @@ public class TransformFileTest {
     assertEquals(fixture, text(read(windows, StandardCharsets.UTF_8)));
     assertEquals(fixture, text(read(windows, StandardCharsets.UTF_16LE)));
     assertEquals(fixture, text(read(windows, StandardCharsets.UTF_16BE)));
+    String shouted = fixture.replace("region", "Region").replace("ok", " OK");
+    assertEquals(fixture, text(read(shouted, StandardCharsets.UTF_8)));
     String edited =
         fixture.replace(", \"ok\": true", ", \"note\": [\"\u00b5m\"]").replace("40", "4e1");
     assertEquals(fixture, text(read(edited, StandardCharsets.ISO_8859_1)));
@@ -102,6 +101,7 @@ public class TransformFileTest {
       {fixture + "{}", "not valid JSON near line 10"},
       {fixture.replace("\"format\": 1", "\"format\": 2"), "It has format 2"},
       {fixture.replace("\"format\": 1,", ""), "'format'"},
+      {"{\"classes\": [1, 2]}", "no 'transforms'"},
       {"{\"format\": 1, \"transforms\": []}", "at least one"},
       {fixture.replace("-2.25", "-2,25"), "Transform 2: The matrix must have three rows of three"},
       {fixture.replace("-2.25", "\"-2.25\""), "Transform 2: Each entry"},

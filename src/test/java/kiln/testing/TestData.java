@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Scanner;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -37,6 +38,13 @@ public final class TestData {
       return JsonParser.parseReader(in).getAsJsonObject();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A text among the tests' own resources, with line feeds however it was checked out. */
+  public static String fixture(String name) {
+    try (Scanner in = new Scanner(TestData.class.getResourceAsStream(name), "UTF-8")) {
+      return in.useDelimiter("\\A").next().replace("\r", "");
     }
   }
 
