@@ -45,7 +45,14 @@ public final class ImageFiles {
       Endings.checkJpeg(file);
     }
     ImagePlus virtual = type == Opener.TIFF ? Tiffs.checkAndOpenIfLarge(file) : null;
-    return virtual != null ? virtual : Tiffs.withColoursAsChannels(openWithImageJ(file, type));
+    ImagePlus image =
+        virtual != null ? virtual : Tiffs.withColoursAsChannels(openWithImageJ(file, type));
+    if (type == Opener.PNG) {
+      ReadingNotes.examineAlpha(image, file);
+    } else if (type == Opener.TIFF) {
+      ReadingNotes.examineIntegers(image);
+    }
+    return image;
   }
 
   /** The files that an image was read from. */
@@ -73,7 +80,7 @@ public final class ImageFiles {
   public static List<String> warningsOf(ImagePlus image) {
     return image.getStack() instanceof EnviStack
         ? ((EnviStack) image.getStack()).warnings()
-        : Tiffs.warningsOf(image);
+        : ReadingNotes.of(image);
   }
 
   /** Closes the files behind a virtual stack of Kiln's. It opens them again if it is read. */
@@ -87,7 +94,9 @@ public final class ImageFiles {
     boolean maybeBig = type != Opener.TIFF && file.toString().matches("(?is).*\\.tiff?");
     String unreadable =
         ("Cannot read " + file + ": it is damaged, or not an image that ImageJ opens.")
-            + (maybeBig ? " A BigTIFF needs Bio-Formats." : "");
+            + (maybeBig
+                ? " If it is a BigTIFF, open it in Fiji with Bio-Formats, or save it as ENVI."
+                : "");
     String path = file.toAbsolutePath().toString();
     Opener opener = new Opener();
     opener.setSilentMode(true);

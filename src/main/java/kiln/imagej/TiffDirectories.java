@@ -20,6 +20,7 @@ import java.util.Set;
 final class TiffDirectories {
   private static final int ENTRY_BYTES = 12;
   private static final int SHORT_TYPE = 3;
+  private static final int LONG_TYPE = 4;
   private static final int DESCRIPTION_TAG = 270;
   private static final int DESCRIPTION_START = 200;
 
@@ -77,6 +78,8 @@ final class TiffDirectories {
         short value =
             bytes > 4 ? read(offset, 2).getShort() : entries.getShort(entries.position() - 4);
         firstTags.put(tag, Short.toUnsignedInt(value));
+      } else if (type == LONG_TYPE && bytes == 4 && seen.size() == 1) {
+        firstTags.put(tag, (int) offset);
       }
     }
     return describesAll ? 0 : Integer.toUnsignedLong(entries.getInt());

@@ -1,6 +1,8 @@
 package kiln.imagej;
 
 import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /** How a TIFF stores its samples. ImageJ opens some layouts with wrong values and no error. */
@@ -10,29 +12,49 @@ final class TiffLayout {
   private static final int SAMPLES = 277;
   private static final int PLANAR = 284;
   private static final int PREDICTOR = 317;
+  private static final int TILE_WIDTH = 322;
   private static final int FORMAT = 339;
 
   private static final int SIGNED = 2;
   private static final int FLOAT = 3;
+
+  /** Unset, none, LZW, Deflate, PackBits, and Deflate's old code. */
+  private static final List<Integer> READABLE_COMPRESSIONS =
+      Arrays.asList(0, 1, 5, 8, 32773, 32946);
+
+  private static final List<Integer> WHOLE_BITS = Arrays.asList(8, 16, 32);
+  private static final List<Integer> PACKED_BITS = Arrays.asList(1, 10, 12);
 
   private TiffLayout() {}
 
   /**
    * Throws unless ImageJ reads the layout correctly.
    *
-   * @param tags the first value of each 16-bit tag of the first page
+   * @param tags the first value of each integer tag of the first page
    */
   static void check(Map<Integer, Integer> tags, boolean onePage) throws IOException {
     int bits = tags.getOrDefault(BITS, 1);
     int samples = tags.getOrDefault(SAMPLES, 1);
     int format = tags.getOrDefault(FORMAT, 1);
-    boolean compressed = tags.getOrDefault(COMPRESSION, 1) > 1;
+    int compression = tags.getOrDefault(COMPRESSION, 1);
+    boolean compressed = compression > 1;
     boolean planar = tags.getOrDefault(PLANAR, 1) == 2;
-    refuse(bits == 64, "64-bit samples. Save it with 32 bits, or as ENVI");
-    refuse(bits == 8 && format == SIGNED, "signed 8-bit samples. Save it with 16 bits");
+    refuse(tags.containsKey(TILE_WIDTH), "tiles", "in strips");
+    refuse(
+        !READABLE_COMPRESSIONS.contains(compression),
+        "this compression (" + compression + ")",
+        "uncompressed, or with LZW or Deflate");
+    refuse(bits > 32, bits + "-bit samples", "with 32 bits, or as ENVI");
+    refuse(bits != 32 && format == FLOAT, bits + "-bit floats", "with 32 bits");
+    refuse(bits == 8 && format == SIGNED, "signed 8-bit samples", "with 16 bits");
+    refuse(
+        !WHOLE_BITS.contains(bits) && (compressed || !PACKED_BITS.contains(bits)),
+        (compressed ? "compressed " : "") + bits + "-bit samples",
+        "with 8, 16 or 32 bits");
     refuse(
         compressed && format == FLOAT && tags.getOrDefault(PREDICTOR, 1) > 1,
-        "floats that are compressed with a predictor. Save it without one");
+        "floats that are compressed with a predictor",
+        "without one");
     if (samples == 1) {
       return;
     }
@@ -44,13 +66,15 @@ final class TiffLayout {
     }
     refuse(
         !readable || bits > 16 || format == SIGNED,
-        ("this layout of " + samples + " samples per pixel.")
-            + " Open it with Bio-Formats, or save it with one grey plane on each page");
+        "this layout of " + samples + " samples per pixel",
+        "with one grey plane on each page (in tifffile, photometric='minisblack')");
   }
 
-  private static void refuse(boolean unreadable, String what) throws IOException {
+  private static void refuse(boolean unreadable, String what, String how) throws IOException {
     if (unreadable) {
-      throw new IOException("ImageJ cannot read TIFFs with " + what);
+      throw new IOException(
+          ("ImageJ cannot read TIFFs with " + what + ".")
+              + (" Open it in Fiji with Bio-Formats, or save it " + how));
     }
   }
 }

@@ -16,8 +16,6 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kiln.core.Internal;
@@ -32,9 +30,6 @@ import kiln.io.RawFile;
 public final class Tiffs {
   private static final Pattern DESCRIBED_PLANES =
       Pattern.compile("(?s)^ImageJ.*\nimages=(\\d{1,9})\n");
-
-  private static final Pattern OME_AXES =
-      Pattern.compile("<(\\w+:)?Pixels\\s[^>]*\\bSize[CT]=\"(?!1\")");
 
   private Tiffs() {}
 
@@ -91,7 +86,8 @@ public final class Tiffs {
     if (alike > 1 && alike < planes.length) {
       throw new KilnException(
           ("Cannot read " + file + ": its pages differ in size or type,")
-              + " and ImageJ would take only the first. Open it with Bio-Formats.");
+              + " and ImageJ would take only the first. Open it in Fiji with Bio-Formats,"
+              + " or save each size in a file of its own.");
     }
     if (count == 1 || alike < planes.length || !isLarge(planeBytes * count)) {
       return null;
@@ -126,18 +122,6 @@ public final class Tiffs {
     ImagePlus composite = new CompositeImage(image, IJ.COMPOSITE);
     composite.setFileInfo(info);
     return composite;
-  }
-
-  /** Says if an OME-TIFF's channels or frames have become slices. */
-  static List<String> warningsOf(ImagePlus image) {
-    FileInfo info = image.getOriginalFileInfo();
-    boolean flat = image.getNSlices() > 1 && image.getNSlices() == image.getStackSize();
-    if (!flat || info == null || !OME_AXES.matcher(String.valueOf(info.description)).find()) {
-      return Collections.emptyList();
-    }
-    return Collections.singletonList(
-        ("'" + image.getTitle() + "' is an OME-TIFF with channels or frames,")
-            + " but ImageJ has read all its planes as slices. Open it with Bio-Formats.");
   }
 
   private static boolean isAlike(FileInfo a, FileInfo b) {

@@ -8,12 +8,14 @@ import static org.junit.Assert.assertTrue;
 import ij.IJ;
 import ij.ImagePlus;
 import ij.io.FileInfo;
+import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
+import javax.imageio.ImageIO;
 import kiln.core.KilnException;
 import kiln.core.Shape;
 import kiln.testing.Folder;
@@ -21,7 +23,7 @@ import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
 
-/** TIFFs of other programs, which ImageJ opens with wrong values, axes or labels. */
+/** Files of other programs, which ImageJ opens with wrong values, axes or labels. */
 public class ForeignTiffsTest {
   private static final int WIDTH = 256;
   private static final int BITS = 258;
@@ -30,6 +32,7 @@ public class ForeignTiffsTest {
   private static final int SAMPLES = 277;
   private static final int PLANAR = 284;
   private static final int PREDICTOR = 317;
+  private static final int TILE_WIDTH = 322;
   private static final int FORMAT = 339;
   private static final int PAGE_BYTES = 256;
 
@@ -40,6 +43,11 @@ public class ForeignTiffsTest {
     refused("signed 8-bit", page(FORMAT, 2));
     refused("64-bit", page(BITS, 64, FORMAT, 3));
     refused("predictor", page(BITS, 32, FORMAT, 3, COMPRESSION, 5, PREDICTOR, 3));
+    refused("tiles", page(TILE_WIDTH, 16));
+    refused("16-bit floats", page(BITS, 16, FORMAT, 3));
+    refused("4-bit", page(BITS, 4));
+    refused("compression (7)", page(COMPRESSION, 7));
+    refused("compressed 1-bit", page(BITS, 1, COMPRESSION, 32773));
     refused("4 samples", page(SAMPLES, 4, PLANAR, 2));
     refused("5 samples", page(SAMPLES, 5, PLANAR, 2));
     refused("3 samples", page(SAMPLES, 3, BITS, 16, FORMAT, 2));
@@ -57,17 +65,23 @@ public class ForeignTiffsTest {
   }
 
   @Test
-  public void roundedLabelsAreNotMeasured() throws IOException {
+  public void roundedIntegersAreReportedAndNotMeasured() throws IOException {
     Session.shell("measure", "input=" + tiff(page(BITS, 32)), "device=cpu").failed(1, "2^24");
+    assertTrue(notesOf(tiff(page(BITS, 32))).contains("2^24"));
+    assertEquals("", notesOf(tiff(page(BITS, 32, FORMAT, 3))));
   }
 
   @Test
-  public void lostOmeAxesAreReported() {
+  public void lostAxesAreReported() {
     ImagePlus image = IJ.createImage("ome", "8-bit", 2, 2, 4);
     FileInfo info = new FileInfo();
     image.setFileInfo(info);
     info.description = "<OME><Pixels SizeC=\"1\" SizeZ=\"4\" SizeT=\"1\">";
     assertEquals(0, ImageFiles.warningsOf(image).size());
+    info.description = "{\"shape\": [1, 4, 1, 2, 2, 1]}";
+    assertEquals(0, ImageFiles.warningsOf(image).size());
+    info.description = "{\"shape\": [2, 1, 2, 2, 2]}";
+    assertEquals(1, ImageFiles.warningsOf(image).size());
     info.description = "<OME><Pixels SizeC=\"2\" SizeZ=\"2\" SizeT=\"1\">";
     assertEquals(1, ImageFiles.warningsOf(image).size());
     image.setDimensions(2, 2, 1);
@@ -85,6 +99,20 @@ public class ForeignTiffsTest {
     assertNull(ImageFiles.open(output).getProp("Slice_Label"));
   }
 
+  @Test
+  public void transparencyIsReportedWhereItChangesValues() throws IOException {
+    BufferedImage picture = new BufferedImage(1, 1, BufferedImage.TYPE_INT_ARGB);
+    for (int alpha : new int[] {0xff, 0xfe}) {
+      picture.setRGB(0, 0, alpha << 24);
+      ImageIO.write(picture, "png", temporary.file("a.png"));
+      assertEquals(alpha < 0xff, notesOf(temporary.path("a.png")).contains("transparency"));
+    }
+  }
+
+  private static String notesOf(Path file) {
+    return String.join(" ", ImageFiles.warningsOf(ImageFiles.open(file)));
+  }
+
   private static Shape shapeOf(Path file) {
     return Pixels.of(ImageFiles.open(file)).shape();
   }
@@ -92,7 +120,7 @@ public class ForeignTiffsTest {
   private void refused(String words, int[]... pages) throws IOException {
     Path file = tiff(pages);
     String message = assertThrows(KilnException.class, () -> ImageFiles.open(file)).getMessage();
-    assertTrue(message, message.contains(words));
+    assertTrue(message, message.contains(words) && message.contains("Bio-Formats, or save"));
   }
 
   /** Tags and values in turn, which replace those of a grey plane of 2 x 2 bytes. */
