@@ -1,10 +1,8 @@
 package kiln.command;
 
 import ij.ImagePlus;
-import ij.WindowManager;
 import ij.gui.Roi;
 import java.awt.Color;
-import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -18,11 +16,9 @@ import kiln.core.KilnException;
 import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
-import kiln.core.UsageException;
 import kiln.imagej.ClassMaps;
 import kiln.imagej.Classes;
 import kiln.imagej.ImageFiles;
-import kiln.imagej.ImageNames;
 import kiln.imagej.NamedRois;
 import kiln.imagej.RoiRaster;
 
@@ -36,8 +32,6 @@ final class ClassLabels {
   static final String HELP =
       "A label image (0 is unlabelled), a file of named ROIs, or manager, overlay or selection."
           + " By default the first of those three that has ROIs";
-
-  private static final List<String> DRAWN = Arrays.asList("manager", "overlay", "selection");
 
   private final Run run;
   private final Classes classes;
@@ -62,11 +56,7 @@ final class ClassLabels {
 
   /** As {@link #read}, but with no text and no ROIs the whole cube is one class. */
   static ClassLabels readOrAll(String text, Run run, ImagePlus cube) {
-    boolean drawn =
-        !NamedRois.ofManager().isEmpty()
-            || !NamedRois.ofOverlay(cube).isEmpty()
-            || cube.getRoi() != null;
-    if (text != null || drawn) {
+    if (text != null || LabelItems.anyDrawn(cube)) {
       return read(text, run, cube);
     }
     ClassLabels labels = new ClassLabels(run, new Classes(), 1);
@@ -79,13 +69,13 @@ final class ClassLabels {
 
   /** As {@link #read}, adding to known classes. ROIs of their names take their values. */
   static ClassLabels readAs(Classes known, String text, Run run, ImagePlus... cubes) {
-    List<String> items = items(text, cubes.length);
+    LabelItems items = new LabelItems(text, cubes.length);
     ClassLabels labels = new ClassLabels(run, known, cubes.length);
     List<List<Roi>> rois = new ArrayList<>();
     for (int i = 0; i < cubes.length; i++) {
-      rois.add(labels.roisOf(items.get(i), cubes[i], cubes.length == 1));
+      rois.add(items.rois(i, cubes[i], run));
       if (rois.get(i).isEmpty()) {
-        labels.takeImage(i, ImageNames.find(items.get(i)), cubes[i]);
+        labels.takeImage(i, items.image(i), cubes[i]);
       }
     }
     if (rois.stream().anyMatch(some -> !some.isEmpty())) {
@@ -109,67 +99,9 @@ final class ClassLabels {
     return classes;
   }
 
-  private static List<String> items(String text, int count) {
-    String whole = text == null ? "" : text.trim();
-    if (count == 1 || whole.isEmpty() || DRAWN.contains(whole)) {
-      return Collections.nCopies(count, whole);
-    }
-    List<String> items = new ArrayList<>();
-    String[] parts = whole.split(",", -1);
-    for (int from = 0, to; from < parts.length; from = to) {
-      // A comma that is part of a name stays in it.
-      to = parts.length;
-      while (to > from + 1 && !exists(join(parts, from, to))) {
-        to--;
-      }
-      items.add(join(parts, from, to));
-    }
-    UsageException.require(
-        items.size() == count,
-        "'labels' needs an item for each of the "
-            + count
-            + " cubes, but has "
-            + items.size()
-            + ".");
-    return items;
-  }
-
-  private static String join(String[] parts, int from, int to) {
-    return String.join(",", Arrays.copyOfRange(parts, from, to)).trim();
-  }
-
-  private static boolean exists(String name) {
-    return new File(name).isFile() || Arrays.asList(WindowManager.getImageTitles()).contains(name);
-  }
-
-  /** The ROIs that an item names, or none if it names an image. The manager serves one cube. */
-  private List<Roi> roisOf(String item, ImagePlus cube, boolean alone) {
-    if (!item.isEmpty() && (!DRAWN.contains(item) || exists(item))) {
-      File file = new File(item);
-      return file.isFile() ? NamedRois.ofFile(run.load(file)) : Collections.emptyList();
-    }
-    List<Roi> rois = new ArrayList<>();
-    if (item.equals("manager") || item.isEmpty() && alone) {
-      rois = NamedRois.ofManager();
-    }
-    if (item.equals("overlay") || item.isEmpty() && rois.isEmpty()) {
-      rois = NamedRois.ofOverlay(cube);
-    }
-    if (item.equals("selection") || item.isEmpty() && rois.isEmpty()) {
-      rois = NamedRois.ofSelection(cube);
-    }
-    if (rois.isEmpty()) {
-      throw new KilnException(
-          "There are no ROIs for '"
-              + cube.getTitle()
-              + (item.isEmpty() ? "'" : "' in the " + item)
-              + ". Draw and name some, or give 'labels' a label image or a file of ROIs.");
-    }
-    return rois;
-  }
-
   private void takeImage(int index, ImagePlus image, ImagePlus cube) {
     ImageFiles.filesOf(image).forEach(file -> run.load(file.toFile()));
+    ImageFiles.warningsOf(image).forEach(run.job()::notice);
     BlockSource map = ClassMaps.of(image);
     Shape plane = Shape.of(cube.getWidth(), cube.getHeight());
     if (!map.shape().equals(plane)) {
@@ -188,12 +120,8 @@ final class ClassLabels {
       if (classes.has(value) && !classes.name(value).equals(named.name(value))) {
         run.job()
             .notice(
-                ("The value "
-                        + value
-                        + " is '"
-                        + classes.name(value)
-                        + "' in one label image and '")
-                    + (named.name(value) + "' in another. Both count as one class."));
+                ("The value " + value + " is '" + classes.name(value) + "' in one label image")
+                    + (" and '" + named.name(value) + "' in another. Both count as one class."));
       } else {
         classes.add(value, named.name(value), named.colour(value));
       }

@@ -2,12 +2,8 @@ package kiln.command;
 
 import ij.ImagePlus;
 import ij.ImageStack;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.Blocks;
@@ -16,7 +12,6 @@ import kiln.core.Planes;
 import kiln.imagej.Cubes;
 import kiln.imagej.SourceStack;
 import kiln.imagej.Tiffs;
-import kiln.io.FileErrors;
 import kiln.io.RawFile;
 import kiln.spectral.Cube;
 import kiln.spectral.References;
@@ -28,7 +23,7 @@ import kiln.spectral.References;
  */
 final class CubeReader implements AutoCloseable {
   private final Job job;
-  private final Map<Path, RawFile> copies = new HashMap<>();
+  private final List<RawFile> copies = new ArrayList<>();
 
   CubeReader(Run run) {
     job = run.job();
@@ -43,11 +38,7 @@ final class CubeReader implements AutoCloseable {
 
   @Override
   public void close() {
-    copies.forEach(
-        (file, copy) -> {
-          copy.close();
-          file.toFile().delete();
-        });
+    copies.forEach(RawFile::close);
   }
 
   private Cube read(ImagePlus image) {
@@ -66,12 +57,8 @@ final class CubeReader implements AutoCloseable {
   }
 
   private RawFile temporary(BlockSource like) {
-    try {
-      Path file = Files.createTempFile("kiln-cube-", ".raw");
-      copies.put(file, RawFile.create(file, like.shape(), like.type()));
-      return copies.get(file);
-    } catch (IOException e) {
-      throw FileErrors.writing(Paths.get(System.getProperty("java.io.tmpdir")), e);
-    }
+    RawFile copy = RawFile.temporary(like.shape(), like.type());
+    copies.add(copy);
+    return copy;
   }
 }

@@ -35,19 +35,29 @@ public final class ImageNames {
     }
   }
 
-  /** The images in a list separated by commas. A comma that is part of a name stays in it. */
+  /** The images in a list that {@link #split} takes. */
   public static ImagePlus[] list(String names) {
-    List<ImagePlus> images = new ArrayList<>();
+    return split(names).stream().map(ImageNames::find).toArray(ImagePlus[]::new);
+  }
+
+  /** The items of a list separated by commas. A comma that is part of a name stays in it. */
+  public static List<String> split(String names) {
+    List<String> items = new ArrayList<>();
     String rest = names;
     while (!rest.isEmpty()) {
       int end = rest.length();
-      while (!exists(rest.substring(0, end).trim()) && rest.lastIndexOf(',', end - 1) > 0) {
+      while (!exists(rest.substring(0, end).trim()) && rest.lastIndexOf(',', end - 1) >= 0) {
         end = rest.lastIndexOf(',', end - 1);
       }
-      images.add(find(rest.substring(0, end).trim()));
+      items.add(rest.substring(0, end).trim());
       rest = rest.substring(Math.min(end + 1, rest.length()));
     }
-    return images.toArray(new ImagePlus[0]);
+    return items;
+  }
+
+  /** Whether there is an open image or a file of that name. */
+  public static boolean exists(String name) {
+    return titled(name) != null || new File(name).isFile();
   }
 
   /** Text that finds the images again. */
@@ -58,10 +68,6 @@ public final class ImageNames {
   private static String of(ImagePlus image) {
     Object path = image.getProperty(OPENED_AS);
     return path != null && titled(image.getTitle()) != image ? path.toString() : image.getTitle();
-  }
-
-  private static boolean exists(String name) {
-    return titled(name) != null || new File(name).exists();
   }
 
   /** The active image if it has the title, else any that has. ImageJ's own search ignores case. */

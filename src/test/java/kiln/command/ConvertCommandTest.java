@@ -9,7 +9,6 @@ import ij.IJ;
 import ij.ImagePlus;
 import ij.measure.Calibration;
 import ij.plugin.Duplicator;
-import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteOrder;
@@ -141,7 +140,7 @@ public class ConvertCommandTest {
     cube.setRoi(0, 0, 2, 2);
     ImagePlus part = new Duplicator().run(cube, 2, 3);
     Session.perform(
-        new ConvertCommand(), Options.of("input", part).and("output", file("part.hdr")));
+        new ConvertCommand(), Options.of("input", part).and("output", folder.file("part.hdr")));
     String header = EnviFiles.text(folder.path("part.hdr"));
     assertTrue(
         header, header.contains("wavelength = {0.5, 0.6}\n") && header.contains("bbl = {1, 0}"));
@@ -151,7 +150,7 @@ public class ConvertCommandTest {
 
   @Test
   public void anyCommandsResultKeepsTheMapAndBandsButNotTheMeaningOfValues() {
-    Session.shell("reciprocal", "input=" + cube(), "output=" + file("out.hdr"), "device=cpu")
+    Session.shell("reciprocal", "input=" + cube(), "output=" + folder.file("out.hdr"), "device=cpu")
         .succeeded();
     String header = EnviFiles.text(folder.path("out.hdr"));
     assertTrue(
@@ -175,7 +174,8 @@ public class ConvertCommandTest {
     map.getCalibration().pixelWidth = 2;
     map.getCalibration().setUnit("a}, b");
     for (String name : Arrays.asList("{a},b.hdr", "map.tif")) {
-      Session.perform(new ConvertCommand(), Options.of("input", map).and("output", file(name)));
+      Session.perform(
+          new ConvertCommand(), Options.of("input", map).and("output", folder.file(name)));
       ImagePlus read = ImageFiles.open(folder.path(name));
       assertEquals(2, read.getHeight());
       assertEquals("a}, b", read.getCalibration().getUnit());
@@ -272,12 +272,8 @@ public class ConvertCommandTest {
     return EnviFiles.write(folder.path(), "cube", SIZE, VALUES, FIELDS);
   }
 
-  private File file(String name) {
-    return folder.path(name).toFile();
-  }
-
   private Session convert(Path input, String output, String... keys) {
-    Stream<String> files = Stream.of("convert", "input=" + input, "output=" + file(output));
+    Stream<String> files = Stream.of("convert", "input=" + input, "output=" + folder.file(output));
     return Session.shell(Stream.concat(files, Stream.of(keys)).toArray(String[]::new));
   }
 

@@ -125,8 +125,7 @@ public class InspectingCommandsTest {
       assertEquals(Arrays.asList("7 7 21", "8 leaf 5", "9 =soil, dry 1", "10 ROI 5 4"), classes);
     }
     Session.perform(
-        new SpectraCommand(),
-        Options.of("input", cube).and("table", folder.path("t.csv").toFile()));
+        new SpectraCommand(), Options.of("input", cube).and("table", folder.file("t.csv")));
     assertTrue(EnviFiles.text(folder.path("t.csv")).contains(",9,\"'=soil, dry\","));
   }
 
