@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import kiln.core.KilnException;
-import kiln.core.Monitor;
 import kiln.device.Device;
 import kiln.device.Execution;
 import kiln.device.Limits;
 import kiln.testing.Engine;
+import kiln.testing.Monitors;
 import kiln.testing.Workloads;
 import kiln.testing.Workloads.Workload;
 import org.junit.Test;
@@ -67,7 +67,8 @@ public class FaultsTest {
       int cancelled = 0;
       for (int polls = 0; ; polls += 1 + polls / 8) {
         try {
-          assertArrayEquals(expected, workload.run(execution.withMonitor(cancelAfter(polls))), 0);
+          assertArrayEquals(
+              expected, workload.run(execution.withMonitor(Monitors.cancelAfter(polls))), 0);
           break;
         } catch (CancellationException e) {
           cancelled++;
@@ -76,16 +77,6 @@ public class FaultsTest {
       }
       assertTrue(cancelled > 0);
     }
-  }
-
-  private static Monitor cancelAfter(int polls) {
-    AtomicInteger left = new AtomicInteger(polls);
-    return new Monitor() {
-      @Override
-      public boolean isCancelled() {
-        return left.decrementAndGet() < 0;
-      }
-    };
   }
 
   private static Device faultyDevice() {
