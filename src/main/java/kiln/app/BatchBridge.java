@@ -7,7 +7,6 @@ import java.util.function.Consumer;
 import kiln.app.batch.Batch;
 import kiln.app.batch.BatchReport;
 import kiln.app.dialog.BatchDialog;
-import kiln.command.MacroText;
 import kiln.command.Outcome;
 
 /** Kiln Batch inside ImageJ: from its menu entry, a macro or a script. */
@@ -22,7 +21,7 @@ final class BatchBridge {
    */
   static void run(String text, boolean recording, Consumer<Map<String, String>> values) {
     Optional<Map<String, String>> options =
-        text == null ? BatchDialog.ask() : Optional.of(MacroText.parse(text));
+        text == null ? BatchDialog.ask() : Optional.of(MacroVariables.parse(text));
     if (!options.isPresent()) {
       return;
     }

@@ -48,7 +48,7 @@ public final class Bridge implements PlugIn {
             BatchBridge.run(text, recording, LAST_VALUES::set);
           } else if (scripted) {
             KilnCommand command = Catalogue.create(verb);
-            deliver(Keys.of(command).title(), perform(command, MacroText.parse(text)));
+            deliver(Keys.of(command).title(), perform(command, MacroVariables.parse(text)));
           } else {
             converse(verb);
           }
@@ -58,8 +58,7 @@ public final class Bridge implements PlugIn {
   /** Works out who is calling, and tells them of any failure in the way that suits them. */
   static void guarded(Body body) {
     String options = Macro.getOptions();
-    boolean inMacro =
-        Interpreter.getInstance() != null && Thread.currentThread().getName().startsWith("Run$_");
+    boolean inMacro = runningMacro() != null;
     boolean scripted = options != null || inMacro || !Display.exists();
     Recorder.disableCommandRecording();
     LAST_VALUES.remove();
@@ -69,6 +68,11 @@ public final class Bridge implements PlugIn {
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       MacroErrors.report(e, inMacro ? Caller.MACRO : scripted ? Caller.SCRIPT : Caller.PERSON);
     }
+  }
+
+  /** The macro that is calling, or null. ImageJ renames a thread on which one runs a command. */
+  static Interpreter runningMacro() {
+    return Thread.currentThread().getName().startsWith("Run$_") ? Interpreter.getInstance() : null;
   }
 
   /** Shows a command's results, and lets this thread's macro read its values. */

@@ -4,22 +4,27 @@ import ij.IJ;
 import ij.Macro;
 import ij.Menus;
 import ij.macro.Interpreter;
+import java.awt.HeadlessException;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Hashtable;
 import java.util.List;
+import java.util.Objects;
 import kiln.app.batch.Batch;
 import kiln.command.Catalogue;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
 import kiln.io.FileErrors;
+import kiln.io.TextBytes;
 
 /** The shell's {@code macro} verb. The launchers start it through {@link Headless}. */
 final class MacroRunner {
   static final String VERB = "macro";
+
+  private static final String NO_DISPLAY =
+      "it needs a window, such as a dialog or the ROI Manager, and there is no display.";
 
   private MacroRunner() {}
 
@@ -35,26 +40,39 @@ final class MacroRunner {
     // on one whose name ends so.
     Thread.currentThread().setName("Run$_Macro$");
     Interpreter interpreter = new Interpreter();
-    String error = null;
-    try {
-      interpreter.run(macro, arguments.size() > 1 ? arguments.get(1) : "");
-    } catch (RuntimeException e) {
-      // That is how both exit() and an error leave the interpreter.
-      if (!Macro.MACRO_CANCELED.equals(e.getMessage()) && !interpreter.wasError()) {
-        throw e;
-      }
-      error = interpreter.wasError() ? interpreter.getErrorMessage() : IJ.getErrorMessage();
-    }
+    String error = interpret(interpreter, macro, arguments.size() > 1 ? arguments.get(1) : "");
     if (MacroErrors.lastStatus() == 0 && error != null) {
-      throw new KilnException(file + " stopped: " + error);
+      // For an error of the language, ImageJ has already printed the line.
+      String place = interpreter.wasError() ? "" : " in line " + interpreter.getLineNumber();
+      throw new KilnException(
+          file + " stopped" + place + ": " + error.trim().replaceAll("\\s+", " "));
     }
     return MacroErrors.lastStatus();
   }
 
+  /** Returns why the macro stopped, or null if it came to its end or to {@code exit}. */
+  private static String interpret(Interpreter interpreter, String macro, String argument) {
+    try {
+      interpreter.run(macro, argument);
+    } catch (HeadlessException e) {
+      return NO_DISPLAY;
+    } catch (RuntimeException e) {
+      if (!interpreter.wasError()) {
+        if (!Macro.MACRO_CANCELED.equals(e.getMessage())) {
+          throw e;
+        }
+        // That is how exit, a command's error and a dialog that nobody answers all leave a macro.
+        boolean exit = e.getStackTrace()[0].getMethodName().equals("exit");
+        return exit ? null : Objects.toString(IJ.getErrorMessage(), NO_DISPLAY);
+      }
+    }
+    // An error inside run(), such as an unknown command, ends the macro with no exception.
+    return interpreter.wasError() ? interpreter.getErrorMessage() : null;
+  }
+
   private static String read(Path file) {
     try {
-      return new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-          .replaceFirst("^\uFEFF", "");
+      return TextBytes.decode(Files.readAllBytes(file));
     } catch (IOException e) {
       throw FileErrors.reading(file, e);
     }

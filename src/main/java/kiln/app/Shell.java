@@ -5,10 +5,13 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import kiln.app.batch.Batch;
 import kiln.app.batch.BatchReport;
 import kiln.command.Catalogue;
 import kiln.command.Failure;
+import kiln.command.Key;
 import kiln.command.Keys;
 import kiln.command.KilnCommand;
 import kiln.command.MacroText;
@@ -62,6 +65,9 @@ public final class Shell {
     Keys.of(command).parse(options);
     try (Terminal terminal = new Terminal(err)) {
       Outcome outcome = command.perform(terminal, Outcome.Unsaved.DROP);
+      if (outcome.files().isEmpty() && outcome.lines().isEmpty() && outcome.values().size() == 1) {
+        terminal.notice("Nothing was saved. Give " + fileKeys(command) + " to keep the result.");
+      }
       terminal.printNotices();
       outcome.values().forEach((name, value) -> out.println(name + "=" + value));
       outcome.lines().forEach(out::println);
@@ -82,9 +88,26 @@ public final class Shell {
     Map<String, String> options = new LinkedHashMap<>();
     for (String word : words) {
       String[] parts = word.split("=", 2);
-      MacroText.add(options, parts[0], parts.length > 1 ? parts[1] : null);
+      UsageException.require(
+          parts[0].matches("\\w[\\w-]*"),
+          ("'" + word + "' is not of the form key=value. Write input=cells.tif,")
+              + " with no dashes, or input='my cells.tif' for a value with spaces.");
+      MacroText.add(options, parts[0], parts.length > 1 ? withHome(parts[1]) : null);
     }
     return options;
+  }
+
+  /** Not every shell expands a tilde that follows an equals sign, and none does within quotes. */
+  private static String withHome(String value) {
+    String home = Objects.toString(System.getenv("HOME"), System.getProperty("user.home"));
+    return value.startsWith("~/") ? home + value.substring(1) : value;
+  }
+
+  private static String fileKeys(KilnCommand command) {
+    return Keys.of(command).all().stream()
+        .filter(key -> key.hasStyle(Key.SAVE) || key.hasStyle(Key.FOLDER))
+        .map(key -> "'" + key.name() + "'")
+        .collect(Collectors.joining(" or "));
   }
 
   private static boolean isHelp(String word) {

@@ -4,6 +4,8 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
+import java.util.Collections;
+import java.util.List;
 import kiln.testing.Folder;
 import kiln.testing.Session;
 import org.junit.Rule;
@@ -31,6 +33,9 @@ public class MacroTest {
             "selectImage('two-corrected'); print('corrected=' + getPixel(0, 0));",
             "run('Kiln Reciprocal'); print('bare=' + getPixel(0, 0));",
             "run('Kiln Reciprocal', 'input=two'); print('again=' + getTitle());",
+            "name = 'my [1] image.tif'; scale = 21; run('Kiln Reciprocal', 'input=&name scale=[&scale]');",
+            "print('variables=' + getPixel(0, 0));",
+            "rename('&name'); run('Kiln Reciprocal', \"input='&name'\"); print('quoted=' + getTitle());",
             "print('argument=' + getArgument()); exit();");
     session.succeeded();
     assertEquals("my [1] image-divided", session.value("active"));
@@ -41,6 +46,8 @@ public class MacroTest {
     assertEquals("0", session.value("zeros"));
     assertEquals("0.5", session.value("bare"));
     assertEquals("two-reciprocal-1", session.value("again"));
+    assertEquals("3", session.value("variables"));
+    assertEquals("&name-reciprocal", session.value("quoted"));
     assertEquals("an argument", session.value("argument"));
   }
 
@@ -64,11 +71,28 @@ public class MacroTest {
 
   @Test
   public void anErrorOfTheMacroItselfIsAFailure() {
-    for (String wrong : new String[] {"noSuchFunction();", "selectWindow('absent');"}) {
-      Session session = run("print('before');", wrong, "print('after');");
-      assertEquals(1, session.status());
-      assertTrue(session.err(), session.err().contains(".ijm stopped: "));
+    String[][] cases = {
+      {"noSuchFunction();", "Undefined"},
+      {"selectWindow('absent');", "absent"},
+      {"run('Kiln Lable');", "Unrecognized command"},
+      {"folder = getDirectory('Choose');", "no display"}
+    };
+    for (String[] wrong : cases) {
+      Session session = run("print('before');", wrong[0], "print('after');");
+      assertEquals(wrong[0], 1, session.status());
+      assertTrue(session.err(), session.err().contains("in line 2"));
+      assertTrue(session.err(), session.err().matches("(?s).*\\.ijm stopped.*" + wrong[1] + ".*"));
       assertFalse(session.out(), session.out().contains("after"));
+    }
+  }
+
+  @Test
+  public void exitOnErrorEndsAHostThatWouldGoOn() {
+    for (int status = 0; status <= 1; status++) {
+      List<String> option = Collections.singletonList("-Dkiln.exitOnError=" + (status == 1));
+      Session.run(
+              new ProcessBuilder(Session.java(option, Script.class, "label", "input=absent.tif")))
+          .failed(status, "absent.tif");
     }
   }
 

@@ -2,7 +2,6 @@ package kiln.install;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
-import static org.junit.Assume.assumeTrue;
 
 import ij.IJ;
 import java.io.File;
@@ -18,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import kiln.testing.Session;
+import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -50,6 +50,11 @@ public final class InstallIT {
     assertEquals("120", label.value("components"));
     run("sh", launcher, "label", "input=absent.tif").failed(1, "absent.tif");
     run("sh", launcher, "label", "size=3").failed(2, "size");
+    String accented =
+        "f=$(printf '\\303\\251t\\303\\251'); mkdir $f &&"
+            + " LC_ALL=C sh \"$0\" samples folder=$f && test -f $f/cells.tif;"
+            + " s=$?; rm -r $f; exit $s";
+    run("sh", "-c", accented, launcher).succeeded();
     Path results = folder.newFolder("results").toPath();
     String macro = home.resolve("macros/flat-field.ijm").toString();
     run("sh", launcher, "macro", macro, results.toString()).succeeded();
@@ -106,7 +111,6 @@ public final class InstallIT {
     boolean found =
         Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
             .anyMatch(directory -> new File(directory, program).canExecute());
-    assertTrue(program + " is missing", found || System.getenv("CI") == null);
-    assumeTrue(program + " is missing", found);
+    TestData.need(found, program);
   }
 }

@@ -19,6 +19,7 @@ import java.util.stream.IntStream;
 import kiln.command.Key;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
+import kiln.device.Execution;
 import kiln.imagej.NamedRois;
 import kiln.io.EnviNames;
 import kiln.io.FileErrors;
@@ -49,7 +50,9 @@ final class BatchPlan {
             .collect(Collectors.toList());
     leaveOutResultsAndReferences();
     if (all.isEmpty()) {
-      throw new KilnException("There are no images in '" + batch.inputs() + "'.");
+      throw new KilnException(
+          ("There are no images in '" + batch.inputs() + "'.")
+              + " A pattern such as FOLDER/**/*.tif searches subfolders, and takes files of any kind.");
     }
     checkTargets();
     share =
@@ -126,8 +129,11 @@ final class BatchPlan {
     return batch.isRead(key) && Arrays.asList(WindowManager.getImageTitles()).contains(value);
   }
 
-  /** A missing model or flat would fail every file. */
+  /** A missing device, model or flat would fail every file. A merge needs no device. */
   private void checkShared() {
+    if (!batch.merge() && batch.passed().containsKey("device")) {
+      Execution.on(batch.passed().get("device"));
+    }
     batch
         .passed()
         .forEach(
@@ -191,7 +197,8 @@ final class BatchPlan {
     if (other != null) {
       throw new UsageException(
           ("The results of " + other + " and of " + writer + " would both be " + target + ".")
-              + " Put {name} in the file's name, and {sub}/ before it for inputs in subfolders.");
+              + " Put {name} in the file's name, and {sub}/ before it for inputs in subfolders."
+              + " Take inputs that differ only in their extension with a pattern, such as *.tif.");
     }
   }
 

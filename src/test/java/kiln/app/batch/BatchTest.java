@@ -9,9 +9,7 @@ import com.google.gson.JsonParser;
 import ij.ImagePlus;
 import ij.io.FileSaver;
 import ij.process.ByteProcessor;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -34,6 +32,7 @@ import kiln.imagej.ImageFiles;
 import kiln.testing.EnviFiles;
 import kiln.testing.Folder;
 import kiln.testing.Session;
+import kiln.testing.TestData;
 import org.junit.Before;
 import org.junit.Rule;
 import org.junit.Test;
@@ -168,6 +167,8 @@ public class BatchTest {
     batch("reciprocal", "jobs=0").failed(2, "'jobs' must be");
     batch("divide").failed(2, "'divisor' is missing");
     batch("divide", "divisor=nowhere.tif").failed(1, "nowhere.tif");
+    Session.shell("batch", "command=label", "inputs=" + in, "outputs=" + out, "device=no such card")
+        .failed(1, "no such card");
     run("command=reciprocal", "inputs=" + in + "/*.png").failed(1, "no images");
     run("command=reciprocal", "inputs=" + in + "/{").failed(2, "not a valid pattern");
     run("command=reciprocal", "inputs=" + in + "/no").failed(1, "no folder or file");
@@ -270,14 +271,8 @@ public class BatchTest {
   }
 
   @Test
-  public void aRecordReadsBackAndADamagedOneIsNone() throws Exception {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (InputStream fixture = getClass().getResourceAsStream("format-1.record")) {
-      for (int b = fixture.read(); b >= 0; b = fixture.read()) {
-        bytes.write(b);
-      }
-    }
-    String text = bytes.toString("UTF-8").trim() + "\n";
+  public void aRecordReadsBackAndADamagedOneIsNone() {
+    String text = TestData.fixture("/kiln/app/batch/format-1.record");
     assertEquals(text, BatchRecord.parse(text).get().toJson());
     assertFalse(BatchRecord.parse(text.replace(":1,", ":2,")).isPresent());
     Random random = new Random(6);
