@@ -1,51 +1,34 @@
 package kiln.spectral;
 
+import java.util.function.IntFunction;
 import kiln.core.Block;
-import kiln.core.BlockSource;
-import kiln.core.Blocks;
 import kiln.core.PixelType;
+import kiln.core.Planes;
 import kiln.core.Shape;
+import kiln.core.View;
 import kiln.device.Buffer;
+import kiln.device.DeviceImage;
 import kiln.device.Kernel;
 import kiln.device.Scope;
 
 /** {@link Levels} on the device, as the arguments that {@code samples.cl} calls CUBE. */
 final class DeviceLevels {
   /** A table for all columns alike is as wide as the widest vector that a kernel reads. */
-  private static final int LEAST_COLUMNS = 8;
+  private static final int LEAST_COLUMNS = 4;
 
   private final Buffer slots;
-  private final Buffer table;
+  private final DeviceImage scales;
+  private final DeviceImage offsets;
   private final int bands;
-  private final int columns;
   private final float ignore;
 
   /** {@code slots} says where each band that is read lies in the buffers to come. */
   DeviceLevels(Scope scope, Levels levels, int[] slots) {
     bands = slots.length;
-    boolean alike = levels.columns() == 1;
-    columns = alike ? LEAST_COLUMNS : levels.columns();
     ignore = levels.ignore();
     this.slots = scope.bufferOf(Block.wrap(PixelType.INT32, slots));
-    BlockSource pairs =
-        Blocks.source(
-            Shape.of(2, columns, bands),
-            PixelType.FLOAT32,
-            (start, into) -> {
-              float[] floats = into.floats();
-              int j = (int) (start / 2 / columns);
-              int x = (int) (start / 2 % columns);
-              int end = into.offset() + into.length();
-              for (int i = into.offset(); i < end; j++, x = 0) {
-                float[] scale = levels.scale(j);
-                float[] offset = levels.offset(j);
-                for (; x < columns && i < end; x++) {
-                  floats[i++] = scale[alike ? 0 : x];
-                  floats[i++] = offset[alike ? 0 : x];
-                }
-              }
-            });
-    table = scope.upload(pairs).buffer();
+    scales = table(scope, levels::scale);
+    offsets = table(scope, levels::offset);
   }
 
   int bands() {
@@ -68,8 +51,16 @@ final class DeviceLevels {
         .arg(layout.rows)
         .arg(slots)
         .arg(bands)
-        .arg(table)
-        .arg(columns)
+        .arg(scales.buffer())
+        .arg((int) scales.shape().size(Shape.X))
+        .arg(offsets.buffer())
+        .arg((int) offsets.shape().size(Shape.X))
         .arg(ignore);
+  }
+
+  private DeviceImage table(Scope scope, IntFunction<float[]> rows) {
+    int columns = rows.apply(0).length;
+    View table = View.of(Planes.over(Shape.of(columns, 1, bands), PixelType.FLOAT32, rows::apply));
+    return scope.upload(columns > 1 ? table : table.repeatTo(Shape.of(LEAST_COLUMNS, 1, bands)));
   }
 }

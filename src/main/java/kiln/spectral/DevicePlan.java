@@ -18,7 +18,16 @@ final class DevicePlan {
   private static final int TILE = DeviceProjection.MAX_TILE;
 
   /** What a tap of the filter costs, with its loads, in multiply-adds. */
-  private static final int TAP_WORK = 4;
+  private static final int TAP_WORK = 16;
+
+  /** Likewise for a vote of the majority filter, whose histogram is in slow memory. */
+  private static final int VOTE_WORK = 64;
+
+  /** A launch has room for this many groups of support vectors. Further ones take more launches. */
+  private static final int LEAST_GROUPS = 8;
+
+  /** Fewer pixels leave part of a GPU idle, and take no less time. */
+  private static final int BUSY_PIXELS = 1 << 14;
 
   private final Plan plan;
   private final Smoother smoother;
@@ -63,9 +72,7 @@ final class DevicePlan {
       work = Math.max(work, (long) weights[0].length * Math.max(TILE, weights.length));
     }
     if (kernels != null) {
-      long perVector = 2L * (plan.projection.bias.length + TILE);
-      int tiles = DeviceProjection.tiles(plan.planes(), TILE);
-      work = Math.max(work, perVector * plan.rbf.vectors.length * tiles);
+      work = Math.max(work, kernels.groupWork * Math.min(kernels.groups, LEAST_GROUPS));
     }
     return LAUNCH_WORK / work;
   }
@@ -103,7 +110,7 @@ final class DevicePlan {
   /** Queues the majority filter on a whole map of class numbers. */
   static void majority(
       Scope scope, Buffer numbers, Layout map, int window, int classes, Verdicts into) {
-    long work = (long) window * window * Math.min(classes, window * window) * TAP_WORK;
+    long work = ((long) window * window + classes) * VOTE_WORK;
     int step = (int) Math.max(1, Math.min(map.rows, LAUNCH_WORK / work / map.width));
     for (int top = 0; top < map.rows; top += step) {
       int rows = Math.min(step, map.rows - top);
@@ -115,6 +122,7 @@ final class DevicePlan {
           .arg(top)
           .arg(rows)
           .arg(window / 2)
+          .arg(classes)
           .arg(into.codes)
           .arg(into.wide)
           .arg(into.classes)
@@ -186,30 +194,44 @@ final class DevicePlan {
   /** The support vectors of an RBF model. */
   private final class Kernels {
     private final int groups;
+    private final long groupWork;
     private final Buffer vectors;
     private final Buffer weights;
     private final Buffer bias;
 
     Kernels(Scope scope) {
       groups = DeviceProjection.tiles(plan.rbf.vectors.length, TILE);
+      int tiles = DeviceProjection.tiles(plan.planes(), TILE);
+      groupWork = 2L * TILE * (plan.projection.bias.length + TILE) * tiles;
       vectors = DeviceProjection.tiled(scope, plan.rbf.vectors, TILE, plan.projection.bias.length);
       weights = DeviceProjection.tiled(scope, plan.rbf.weights, TILE, groups * TILE);
       bias = DeviceProjection.tiled(scope, plan.rbf.bias, TILE);
     }
 
     void launch(Scope scope, Buffer points, int pixels, Buffer scores) {
-      scope
-          .kernel(PLANES, "rbf")
-          .arg(points)
-          .arg(pixels)
-          .arg(plan.projection.bias.length)
-          .arg(vectors)
-          .arg(groups)
-          .arg(weights)
-          .arg(bias)
-          .arg(plan.planes())
-          .arg(scores)
-          .run(pixels, DeviceProjection.tiles(plan.planes(), TILE), scope.traits().group(GROUP), 1);
+      int step =
+          (int)
+              Math.max(
+                  1, Math.min(groups, LAUNCH_WORK / groupWork / Math.max(pixels, BUSY_PIXELS)));
+      for (int first = 0; first < groups; first += step) {
+        scope
+            .kernel(PLANES, "rbf")
+            .arg(points)
+            .arg(pixels)
+            .arg(plan.projection.bias.length)
+            .arg(vectors)
+            .arg(groups)
+            .arg(new int[] {first, Math.min(groups, first + step)})
+            .arg(weights)
+            .arg(bias)
+            .arg(plan.planes())
+            .arg(scores)
+            .run(
+                pixels,
+                DeviceProjection.tiles(plan.planes(), TILE),
+                scope.traits().group(GROUP),
+                1);
+      }
     }
   }
 }

@@ -104,7 +104,8 @@ final class DeviceProjection {
     int chunk = (int) Math.min(padded, fitting / STEP * STEP);
     kernel.local(chunk * bandBytes).local(chunk * Integer.BYTES).arg(chunk);
     int group = traits.group(GROUP);
-    int across = Math.min(WARP, group);
+    // Rows of a work-group share their levels, but a strip of many bands has few rows.
+    int across = group / Math.min(Math.max(1, group / WARP), Integer.highestOneBit((int) range[1]));
     range[0] /= columns;
     kernel.run(range, new long[] {across, group / across, 1});
   }

@@ -20,6 +20,8 @@ final class JavaTile {
 
   private final Plan plan;
   private final float[][] spare;
+  private final float[] scales;
+  private final float[] offsets;
   private final float[][] balanced;
   private final float[][] smoothed;
   private final float[][] projected;
@@ -33,6 +35,8 @@ final class JavaTile {
     this.plan = plan;
     int bands = plan.smoothing == null ? 0 : plan.smoothing.filter.bands();
     spare = new float[BATCH][length];
+    scales = new float[length];
+    offsets = new float[length];
     balanced = new float[bands][length];
     smoothed = new float[bands][length];
     projected = new float[plan.projection == null ? 0 : plan.projection.bias.length][length];
@@ -45,7 +49,7 @@ final class JavaTile {
   static long pixelBytes(Plan plan) {
     long smoothing = plan.smoothing == null ? 0 : 2L * plan.smoothing.filter.bands();
     long scores = plan.rbf == null ? 0 : plan.projection.bias.length;
-    return Float.BYTES * (BATCH + smoothing + scores + plan.planes());
+    return Float.BYTES * (BATCH + 2 + smoothing + scores + plan.planes());
   }
 
   /** Runs all steps but the decision on {@code count} pixels from column {@code x} on. */
@@ -102,15 +106,22 @@ final class JavaTile {
     }
     float[] scale = levels.scale(j);
     float[] offset = levels.offset(j);
-    if (levels.columns() == 1) {
+    if (scale.length == 1) {
       Loops.level(into, scale[0], offset[0], n);
-    } else if (left == 0) {
-      Loops.level(into, scale, offset, n);
+    } else if (offset.length == 1) {
+      Loops.level(into, fromLeft(scale, scales), offset[0], n);
     } else {
-      for (int i = 0; i < n; i++) {
-        into[i] = into[i] * scale[left + i] + offset[left + i];
-      }
+      Loops.level(into, fromLeft(scale, scales), fromLeft(offset, offsets), n);
     }
+  }
+
+  /** The tile's columns of a row, from index 0, as the loops need them. */
+  private float[] fromLeft(float[] row, float[] room) {
+    if (left == 0) {
+      return row;
+    }
+    System.arraycopy(row, left, room, 0, n);
+    return room;
   }
 
   private void smooth(Input cube) {

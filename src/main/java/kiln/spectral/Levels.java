@@ -20,8 +20,8 @@ final class Levels {
     this.bands = bands;
     ignore = (float) capture.ignoreValue();
     References references = capture.references();
-    scale = new float[bands.length][references.columns()];
-    offset = new float[bands.length][references.columns()];
+    scale = new float[bands.length][];
+    offset = new float[bands.length][];
     broken = new boolean[references.columns()];
     Job.unwatched()
         .forEach(
@@ -46,16 +46,12 @@ final class Levels {
     return ignore;
   }
 
-  /** 1 if all columns are read alike, else the cube's width. */
-  int columns() {
-    return broken.length;
-  }
-
-  /** The factor for each column of the j-th band that is read. */
+  /** The factor for each column of the j-th band that is read, or one for all columns. */
   float[] scale(int j) {
     return scale[j];
   }
 
+  /** Likewise. There is one for all columns unless there is a dark reference. */
   float[] offset(int j) {
     return offset[j];
   }
@@ -67,13 +63,20 @@ final class Levels {
   }
 
   private void fill(int j, References references, double gain, double centre) {
-    for (int x = 0; x < broken.length; x++) {
-      // The offset is made from the rounded scale, so that a sample equal to the dark cancels.
-      scale[j][x] = (float) references.scale(bands[j], x, gain);
-      offset[j][x] = (float) (-references.dark(bands[j], x) * scale[j][x] - centre);
-      if (Float.isNaN(scale[j][x])) {
+    float[] scales = new float[broken.length];
+    for (int x = 0; x < scales.length; x++) {
+      scales[x] = (float) references.scale(bands[j], x, gain);
+      if (Float.isNaN(scales[x])) {
         broken[x] = true;
       }
     }
+    float[] offsets = new float[references.hasDark() ? scales.length : 1];
+    for (int x = 0; x < offsets.length; x++) {
+      // The offset is made from the rounded scale, so that a sample equal to the dark cancels.
+      double dark = references.hasDark() ? references.dark(bands[j], x) * scales[x] : 0;
+      offsets[x] = (float) (-dark - centre);
+    }
+    scale[j] = scales;
+    offset[j] = offsets;
   }
 }

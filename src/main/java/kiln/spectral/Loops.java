@@ -13,6 +13,12 @@ final class Loops {
     }
   }
 
+  static void level(float[] values, float[] scale, float offset, int n) {
+    for (int i = 0; i < n; i++) {
+      values[i] = values[i] * scale[i] + offset;
+    }
+  }
+
   static void level(float[] values, float scale, float offset, int n) {
     for (int i = 0; i < n; i++) {
       values[i] = values[i] * scale + offset;

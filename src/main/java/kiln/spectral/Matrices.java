@@ -38,12 +38,6 @@ final class Matrices {
     return Arrays.stream(values).map(value -> value * factor).toArray();
   }
 
-  static double[] filled(int length, double value) {
-    double[] values = new double[length];
-    Arrays.fill(values, value);
-    return values;
-  }
-
   static double[][] copy(double[][] rows) {
     return Arrays.stream(rows).map(double[]::clone).toArray(double[][]::new);
   }

@@ -68,6 +68,10 @@ public final class References {
     return white != null;
   }
 
+  boolean hasDark() {
+    return dark != null;
+  }
+
   /** The number of columns that have values of their own: 1, or the cube's width. */
   int columns() {
     return Math.max(white == null ? 1 : white.columns(), dark == null ? 1 : dark.columns());

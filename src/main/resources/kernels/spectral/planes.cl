@@ -27,18 +27,24 @@ kernel void normalise(global float* planes, int pixels, int bands, int centres, 
 
 // bias + the sum of weight * exp(-|point - vector|^2), for 16 classes along the second dimension.
 // vectors is [group][component][16 vectors], and weights [tile][vector][16 classes], zero-padded.
+// A launch adds the groups from span.x to before span.y, and one that starts at 0 the bias.
 kernel void rbf(global const float* restrict points, int pixels, int components,
-                global const float16* restrict vectors, int groups,
-                global const float16* restrict weights, global const float16* bias, int outputs,
+                global const float16* restrict vectors, int groups, int2 span,
+                global const float16* restrict weights, global const float* bias, int outputs,
                 global float* restrict scores) {
   int pixel = get_global_id(0);
   int tile = get_global_id(1);
   if (pixel >= pixels) {
     return;
   }
-  float16 sums = bias[tile];
   float each[16];
-  for (int g = 0; g < groups; g++) {
+#pragma unroll
+  for (int k = 0; k < 16; k++) {
+    int output = min(tile * 16 + k, outputs - 1);
+    each[k] = span.x == 0 ? bias[output] : scores[(long)output * pixels + pixel];
+  }
+  float16 sums = vload16(0, each);
+  for (int g = span.x; g < span.y; g++) {
     float16 squares = 0;
     for (int c = 0; c < components; c++) {
       float16 difference = points[(long)c * pixels + pixel] - vectors[g * components + c];
@@ -73,11 +79,12 @@ kernel void decide(global const float* scores, int pixels, int outputs, VERDICTS
   storeVerdict(ranking, pixel, PASS_VERDICTS);
 }
 
-// The commonest class number around each pixel of the rows from `top` on, stored as its code.
-// Each pass over the window counts one class and finds the next that is present, so the work
-// follows the classes in the window and needs no histogram. Range: (width, rows).
+// The commonest of the class numbers 1 to `highest` around each pixel of the rows from `top` on,
+// stored as its code. Most pixels' own class has half of the window, and needs no histogram, which
+// is too large for registers. Range: (width, rows).
 kernel void majority(global const uchar* restrict numbers, int width, int height, int top, int rows,
-                     int radius, global const int* codes, int wide, global uchar* classes) {
+                     int radius, int highest, global const int* codes, int wide,
+                     global uchar* classes) {
   int x = get_global_id(0);
   int y = top + get_global_id(1);
   if (x >= width || y >= top + rows) {
@@ -85,27 +92,27 @@ kernel void majority(global const uchar* restrict numbers, int width, int height
   }
   int2 from = max((int2)(x, y) - radius, 0);
   int2 to = min((int2)(x, y) + radius + 1, (int2)(width, height));
-  int own = numbers[(long)y * width + x];
-  int winner = own;
+  int winner = numbers[(long)y * width + x];
   int most = 0;
-  int candidate = own;
-  int above = 0;
-  while (own != 0 && candidate < 256) {
-    int votes = 0;
-    int next = 256;
+  for (int v = from.y; v < to.y; v++) {
+    for (int u = from.x; u < to.x; u++) {
+      most += numbers[(long)v * width + u] == winner;
+    }
+  }
+  if (winner != 0 && 2 * most < (to.x - from.x) * (to.y - from.y)) {
+    ushort votes[256];
+    for (int number = 0; number <= highest; number++) {
+      votes[number] = 0;
+    }
     for (int v = from.y; v < to.y; v++) {
       for (int u = from.x; u < to.x; u++) {
-        int number = numbers[(long)v * width + u];
-        votes += number == candidate;
-        next = number > above && number != own ? min(next, number) : next;
+        votes[numbers[(long)v * width + u]]++;
       }
     }
-    if (votes > most) {
-      most = votes;
-      winner = candidate;
+    for (int number = 1; number <= highest; number++) {
+      winner = votes[number] > most ? number : winner;
+      most = max(most, (int)votes[number]);
     }
-    bool unbeatable = 2 * most >= (to.x - from.x) * (to.y - from.y);
-    candidate = above = unbeatable ? 256 : next;
   }
   storeClass(classes, (long)y * width + x, wide, codes[winner]);
 }

@@ -13,20 +13,19 @@ typedef JOIN(float, TILE) Scores;
 
 #if COLUMNS == 1
 typedef float Values;
-typedef float2 Levels;
 #else
 typedef float4 Values;
-typedef float8 Levels;
 #endif
 
 // A band's distance from the first, in units of bandStride bytes. A 32-bit product is cheaper.
 #define PLACE(j) (slots[min(j, bands - 1)] * (uint)sizeof(SAMPLE))
 
-#define FETCH(a, j, place)                                                                \
-  UNROLLED(int r = 0; r < ROWS; r++) {                                                    \
-    samples[a][r] = *(global const PACKED*)(line[r] + (ulong)(place) * (uint)bandStride); \
-  }                                                                                       \
-  level[a] = *(global const Levels*)(column + (uint)(min(j, bands - 1) * levelColumns));
+#define FETCH(a, j, place)                                                                  \
+  UNROLLED(int r = 0; r < ROWS; r++) {                                                      \
+    samples[a][r] = *(global const PACKED*)(line[r] + (ulong)(place) * (uint)bandStride);   \
+  }                                                                                         \
+  scale[a] = *(global const Values*)(ownScales + (uint)(min(j, bands - 1) * scaleColumns)); \
+  offset[a] = *(global const Values*)(ownOffsets + (uint)(min(j, bands - 1) * offsetColumns));
 
 kernel void project(CUBE, global const float4* restrict weights, global const float* restrict bias,
                     int outputs, global float* scores, VERDICTS, local float4* staged,
@@ -40,7 +39,8 @@ kernel void project(CUBE, global const float4* restrict weights, global const fl
 
   // Work-items beyond the edge repeat the last pixels, so that all reach the barriers.
   int left = min(x, width - COLUMNS);
-  global const float2* column = LEVELS_AT(left);
+  global const float* ownScales = FROM_COLUMN(scales, scaleColumns, left);
+  global const float* ownOffsets = FROM_COLUMN(offsets, offsetColumns, left);
   global const char* line[ROWS];
   Scores sums[ROWS][COLUMNS];
   UNROLLED(int r = 0; r < ROWS; r++) {
@@ -49,7 +49,8 @@ kernel void project(CUBE, global const float4* restrict weights, global const fl
     UNROLLED(int c = 0; c < COLUMNS; c++) { sums[r][c] = JOIN(vload, TILE)(tile, bias); }
   }
   PACKED samples[AHEAD][ROWS];
-  Levels level[AHEAD];
+  Values scale[AHEAD];
+  Values offset[AHEAD];
   UNROLLED(int a = 0; a < AHEAD; a++) { FETCH(a, a, PLACE(a)) }
 
   for (int start = 0; start < padded; start += chunk) {
@@ -67,7 +68,7 @@ kernel void project(CUBE, global const float4* restrict weights, global const fl
         Values values[ROWS];
         UNROLLED(int r = 0; r < ROWS; r++) {
           Values stored = UNPACK(samples[a][r]);
-          values[r] = stored * level[a].even + level[a].odd;
+          values[r] = stored * scale[a] + offset[a];
 #if IGNORE
           values[r] = stored == ignore ? (Values)NAN : values[r];
 #endif

@@ -1,19 +1,20 @@
 // How the first step of a plan reads a cube of SAMPLE, in any interleave.
 //
 // The j-th band that is read lies at cube[origin + slots[j] * bandStride + y * rowStride +
-// x * pixelStride]. Its value is sample * scale + offset, from a table with a (scale, offset) pair
-// for each band and column. If the table is narrower than the cube, its columns are all alike.
+// x * pixelStride]. Its value is sample * scale + offset, from two tables of [band][column]. A table
+// that is narrower than the cube has all its columns alike.
 
 #define CUBE                                                                                    \
   global const SAMPLE* restrict cube, long origin, long bandStride, long rowStride,             \
       int pixelStride, int width, int rows, global const int* restrict slots, int bands,        \
-      global const float2* restrict levels, int levelColumns, float ignore
+      global const float* restrict scales, int scaleColumns,                                    \
+      global const float* restrict offsets, int offsetColumns, float ignore
 
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 
-// The first column of the table for the work-item whose first column is x.
-#define LEVELS_AT(x) (levels + (levelColumns == width ? (x) : 0))
+// Where a table's first band begins for the work-item whose first column is x.
+#define FROM_COLUMN(table, columns, x) (table + (columns == width ? (x) : 0))
 
 // Projections load COLUMNS samples at once as PACKED, and unpack them only where they are used.
 #if defined(COLUMNS) && COLUMNS == 4

@@ -13,14 +13,16 @@ kernel void smooth(CUBE, global const int2* restrict spans, global const float* 
     return;
   }
   global const SAMPLE* pixel = cube + origin + y * rowStride + (long)x * pixelStride;
-  global const float2* column = LEVELS_AT(x);
+  global const float* scale = FROM_COLUMN(scales, scaleColumns, x);
+  global const float* offset = FROM_COLUMN(offsets, offsetColumns, x);
   int2 span = spans[j];
   float base = 0;
   float sum = 0;
   for (int t = 0; t < span.y; t++) {
-    float stored = pixel[slots[span.x + t] * bandStride];
-    float2 level = column[(span.x + t) * levelColumns];
-    float value = stored == ignore ? NAN : stored * level.x + level.y;
+    int b = span.x + t;
+    float stored = pixel[slots[b] * bandStride];
+    float value = stored * scale[b * scaleColumns] + offset[b * offsetColumns];
+    value = stored == ignore ? NAN : value;
     if (t == 0) {
       base = value;
     } else {

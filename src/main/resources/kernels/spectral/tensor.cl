@@ -53,18 +53,18 @@ float pick(float4 four, int i) {
   return i == 0 ? four.x : i == 1 ? four.y : i == 2 ? four.z : four.w;
 }
 
-// A stage holds, in pieces of 16 bytes, the samples, levels and weights of 8 bands. The padding
-// puts the bands that a warp reads at once in different banks.
+// A stage holds, in pieces of 16 bytes, the samples, scales, offsets and weights of 8 bands. The
+// padding puts the bands that a warp reads at once in different banks.
 #define PER_PIECE (16 / (int)sizeof(SAMPLE))
 #define ROW_PIECES (ACROSS / PER_PIECE)
 #define SAMPLE_PIECES (ROW_PIECES * ROWS * DOWN)
-#define LEVEL_PIECES (ACROSS / 2)
+#define LEVEL_PIECES (ACROSS / 4)
 #define BAND_ITEMS (ACROSS * DOWN / 8)
 #define SHARE(pieces) (((pieces) + BAND_ITEMS - 1) / BAND_ITEMS)
 
 typedef struct {
   uint4 samples[8][SAMPLE_PIECES + 2];
-  float4 levels[8][LEVEL_PIECES + 1];
+  float4 levels[8][2 * LEVEL_PIECES + 2];
   float4 weights[8][TILE / 4];
 } Stage;
 
@@ -75,6 +75,10 @@ void copyLater(local void* to, global const void* from) {
                    : "r"((uint)(size_t)to), "l"(from)
                    : "memory");
 }
+
+// The i-th piece of band j's row of a table. A narrow table costs next to no traffic.
+#define LEVELS_PIECE(table, columns) \
+  (table + (min(j, bands - 1) * columns + min(left + 4 * i, columns - 4)))
 
 // Starts copying a step into a stage. Each band has BAND_ITEMS work-items to copy it.
 #define FETCH(stage, step)                                                                         \
@@ -88,9 +92,9 @@ void copyLater(local void* to, global const void* from) {
     }                                                                                              \
     UNROLLED(int k = 0; k < SHARE(LEVEL_PIECES); k++) {                                            \
       int i = piece + k * BAND_ITEMS;                                                              \
-      int at = min(j, bands - 1) * levelColumns + min(left + 2 * i, levelColumns - 2);             \
       if (i < LEVEL_PIECES) {                                                                      \
-        copyLater(&to->levels[band][i], levels + at);                                              \
+        copyLater(&to->levels[band][i], LEVELS_PIECE(scales, scaleColumns));                       \
+        copyLater(&to->levels[band][LEVEL_PIECES + i], LEVELS_PIECE(offsets, offsetColumns));      \
       }                                                                                            \
     }                                                                                              \
     if (piece < TILE / 4) {                                                                        \
@@ -140,11 +144,11 @@ kernel void project(CUBE, global const float* restrict weights, global const flo
     float4 values[2][ROWS];
     UNROLLED(int h = 0; h < 2; h++) {
       local const PACKED* samples = (local const PACKED*)stage->samples[t + 4 * h];
-      local const float4* pairs = stage->levels[t + 4 * h] + 2 * quad;
-      float8 level = (float8)(pairs[0], pairs[1]);
+      float4 scale = stage->levels[t + 4 * h][quad];
+      float4 offset = stage->levels[t + 4 * h][LEVEL_PIECES + quad];
       UNROLLED(int r = 0; r < ROWS; r++) {
         float4 stored = UNPACK(samples[((int)get_local_id(1) * ROWS + r) * (ACROSS / 4) + quad]);
-        values[h][r] = stored * level.even + level.odd;
+        values[h][r] = stored * scale + offset;
 #if IGNORE
         values[h][r] = stored == ignore ? (float4)NAN : values[h][r];
 #endif

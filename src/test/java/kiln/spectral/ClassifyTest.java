@@ -41,6 +41,19 @@ public class ClassifyTest extends OnEveryEngine {
   }
 
   @Test
+  public void eitherReferenceAloneOnRowsOfSeveralTiles() {
+    for (int width : new int[] {1104, 1027}) {
+      Scene white = new Scene(width, 2, 9, 4, 1).lit(width);
+      Scene dark = new Scene(width, 2, 9, 4, 1).lit(width);
+      white.dark = null;
+      dark.white = null;
+      for (Scene scene : Arrays.asList(white, dark)) {
+        check(scene, scene.cube(), randomModel(scene, SMOOTH, 13, 1));
+      }
+    }
+  }
+
+  @Test
   public void oddSizesAndDerivatives() {
     for (int[] size : new int[][] {{1, 1}, {1, 9}, {35, 1}, {131, 6}, {8, 1}, {44, 3}}) {
       Scene scene = new Scene(size[0], size[1], 9, 4, 2).lit(1);
@@ -119,6 +132,23 @@ public class ClassifyTest extends OnEveryEngine {
   public void anRbfWithMoreClassesThanATile() {
     Scene scene = new Scene(80, 4, 24, 19, 9).lit(80);
     check(scene, scene.cube(), train(scene, Method.RBF, SMOOTH));
+  }
+
+  @Test
+  public void anRbfWithMoreVectorsThanALaunchTakes() {
+    Scene scene = new Scene(16, 2, 9, 4, 15).lit(16);
+    Model linear = randomModel(scene, SMOOTH, Model.MAX_CLASSES, 1);
+    Random random = new Random(1);
+    double[][] vectors = new double[1000][];
+    Arrays.setAll(vectors, v -> random.doubles(6, -1, 1).toArray());
+    double[][] weights = new double[Model.MAX_CLASSES][];
+    Arrays.setAll(weights, k -> random.doubles(vectors.length, -1, 1).toArray());
+    double[] scale = random.doubles(6, 0.1, 0.2).toArray();
+    Classifier rbf = Classifier.rbf(weights, linear.classifier().bias(), vectors, scale, 0.3);
+    check(
+        scene,
+        scene.cube(),
+        new Model(linear.recipe(), linear.requirePca(), rbf, linear.classes(), 0));
   }
 
   @Test
