@@ -47,6 +47,14 @@ public final class Profile {
     return report.toString();
   }
 
+  /** Each kernel's longest launch since the last call, in milliseconds. */
+  public static synchronized Map<String, Double> drainLongest() {
+    Map<String, Double> longest = new LinkedHashMap<>();
+    EVENTS.forEach((name, events) -> longest.put(name, times(events).getMax() / 1e6));
+    EVENTS.clear();
+    return longest;
+  }
+
   private static LongSummaryStatistics times(List<cl_event> events) {
     return events.stream().mapToLong(Profile::nanos).summaryStatistics();
   }
