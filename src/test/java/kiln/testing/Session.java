@@ -85,6 +85,11 @@ public final class Session {
 
   /** The command line that runs a main class on this class path, with no display. */
   public static List<String> java(List<String> javaOptions, Class<?> main, String... words) {
+    return java(javaOptions, main.getName(), words);
+  }
+
+  /** The same for a class that an option {@code -cp} brings. */
+  public static List<String> java(List<String> javaOptions, String main, String... words) {
     List<String> line = new ArrayList<>();
     line.add(Paths.get(System.getProperty("java.home"), "bin", "java").toString());
     line.add("-XX:+IgnoreUnrecognizedVMOptions");
@@ -92,7 +97,7 @@ public final class Session {
     line.add("-Djava.awt.headless=true");
     line.addAll(Arrays.asList("-cp", classPath()));
     line.addAll(javaOptions);
-    line.add(main.getName());
+    line.add(main);
     line.addAll(Arrays.asList(words));
     return line;
   }
