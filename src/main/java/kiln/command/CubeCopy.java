@@ -41,8 +41,11 @@ final class CubeCopy {
             .looksLike(input)
             .decorate(copy -> EnviFields.inheritAll(input, copy));
     if (isEnvi(file)) {
-      Interleaving.copy(
-          cube, output.createEnvi(shape, type, format), format.interleave(), run.progress());
+      Interleave order = format.interleave();
+      try (CubeReader reader = new CubeReader(run)) {
+        Cube source = order == Interleave.BSQ ? cube : reader.read(input, cube);
+        Interleaving.copy(source, output.createEnvi(shape, type, format), order, run.progress());
+      }
     } else if (run.wants(file)) {
       BlockSink planes = View.reshape(output.create(shape, type), cube.planar().shape());
       Interleaving.copy(cube, planes, Interleave.BSQ, run.progress());

@@ -36,13 +36,8 @@ final class CubeReader implements AutoCloseable {
     return read(input).withReferences(references);
   }
 
-  @Override
-  public void close() {
-    copies.forEach(RawFile::close);
-  }
-
-  private Cube read(ImagePlus image) {
-    Cube cube = Cubes.of(image);
+  /** An image's cube, which the caller has made. */
+  Cube read(ImagePlus image, Cube cube) {
     ImageStack stack = image.getStack();
     if (!stack.isVirtual() || stack instanceof SourceStack && ((SourceStack) stack).isWhole()) {
       return cube;
@@ -54,6 +49,15 @@ final class CubeReader implements AutoCloseable {
             : Planes.allocate(samples.shape(), samples.type());
     Blocks.copy(samples, (BlockSink) copy, job);
     return cube.withSamples(copy);
+  }
+
+  @Override
+  public void close() {
+    copies.forEach(RawFile::close);
+  }
+
+  private Cube read(ImagePlus image) {
+    return read(image, Cubes.of(image));
   }
 
   private RawFile temporary(BlockSource like) {

@@ -64,8 +64,10 @@ public final class SpectraCommand extends KilnCommand {
     String title = ImageOutput.title(input, "spectra");
     Consumer<Table> rows = run.table(title, table);
     ImageOutput picture = run.image(title, output);
-    SortedMap<Integer, ClassSpectra> spectra =
-        ClassSpectra.measure(cube, labelled.of(0), run.progress());
+    SortedMap<Integer, ClassSpectra> spectra;
+    try (CubeReader reader = new CubeReader(run)) {
+      spectra = ClassSpectra.measure(reader.read(input, cube), labelled.of(0), run.progress());
+    }
     if (spectra.isEmpty()) {
       throw new KilnException("No pixel of '" + input.getTitle() + "' is labelled.");
     }

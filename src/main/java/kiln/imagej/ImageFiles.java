@@ -91,12 +91,11 @@ public final class ImageFiles {
   }
 
   private static ImagePlus openWithImageJ(Path file, int type) {
-    boolean maybeBig = type != Opener.TIFF && file.toString().matches("(?is).*\\.tiff?");
     String unreadable =
-        ("Cannot read " + file + ": it is damaged, or not an image that ImageJ opens.")
-            + (maybeBig
-                ? " If it is a BigTIFF, open it in Fiji with Bio-Formats, or save it as ENVI."
-                : "");
+        "Cannot read "
+            + file
+            + ": it is damaged, or not an image that ImageJ opens."
+            + hint(file, type);
     String path = file.toAbsolutePath().toString();
     Opener opener = new Opener();
     opener.setSilentMode(true);
@@ -114,6 +113,16 @@ public final class ImageFiles {
       throw new KilnException(unreadable);
     }
     return image;
+  }
+
+  /** What a file that ImageJ does not open may be instead, by its name. */
+  private static String hint(Path file, int type) {
+    if (type != Opener.TIFF && file.toString().matches("(?is).*\\.tiff?")) {
+      return " If it is a BigTIFF, open it in Fiji with Bio-Formats, or save it as ENVI.";
+    }
+    return EnviNames.hasBinaryExtension(file)
+        ? " If it is an ENVI binary, its .hdr file must lie beside it."
+        : "";
   }
 
   /**

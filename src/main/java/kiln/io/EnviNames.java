@@ -60,6 +60,12 @@ public final class EnviNames {
     return Optional.empty();
   }
 
+  /** Whether a file's name ends as cameras end those of their binaries. */
+  public static boolean hasBinaryExtension(Path file) {
+    String name = file.toString().toLowerCase(Locale.ROOT);
+    return BINARY.stream().anyMatch(extension -> !extension.isEmpty() && name.endsWith(extension));
+  }
+
   /** Any file's name without its extension, or without both in {@code cube.bil.hdr}. */
   public static String baseName(Path file) {
     boolean twice = (isHeader(file) || file.toString().endsWith(".gz")) && namesItsBinary(file);
@@ -124,8 +130,7 @@ public final class EnviNames {
   }
 
   private static boolean namesItsBinary(Path header) {
-    String stem = stem(header).toLowerCase(Locale.ROOT);
-    return BINARY.stream().anyMatch(extension -> !extension.isEmpty() && stem.endsWith(extension));
+    return hasBinaryExtension(header.resolveSibling(stem(header)));
   }
 
   private static BigInteger size(Path file) {

@@ -8,12 +8,16 @@ import static org.junit.Assert.assertTrue;
 import com.google.gson.JsonObject;
 import ij.IJ;
 import ij.ImagePlus;
+import ij.ImageStack;
+import ij.VirtualStack;
 import ij.gui.OvalRoi;
 import ij.gui.Overlay;
 import ij.gui.PointRoi;
 import ij.gui.Roi;
 import ij.io.RoiEncoder;
 import ij.process.ByteProcessor;
+import ij.process.ImageProcessor;
+import ij.process.ShortProcessor;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -154,6 +159,28 @@ public class InspectingCommandsTest {
     Outcome outcome = Session.perform(new SpectraCommand(), Options.of("input", cube));
     assertEquals(20, number(outcome.tables().get("cube-spectra"), "PixelCount", 2), 0);
     assertEquals("cube-spectra", outcome.images().get(0).getTitle());
+  }
+
+  @Test
+  public void aVirtualStackIsLoadedOnceToBeReadInStrips() {
+    AtomicInteger loads = new AtomicInteger();
+    ImageStack lazy =
+        new VirtualStack(64, 64, 600) {
+          @Override
+          public ImageProcessor getProcessor(int n) {
+            loads.incrementAndGet();
+            ImageProcessor plane = new ShortProcessor(64, 64);
+            plane.set(n);
+            return plane;
+          }
+        };
+    ImagePlus cube = new ImagePlus("lazy", lazy);
+    assertEquals(600, number(spectra(cube, ""), "Mean", 599), 0);
+    Session.perform(
+        new ConvertCommand(),
+        Options.of("input", cube).and("interleave", "bil").and("output", folder.file("a.hdr")));
+    assertTrue(loads + " loads", loads.get() < 2 * 620);
+    assertEquals(600, number(spectra(ImageFiles.open(folder.path("a.hdr")), ""), "Min", 599), 0);
   }
 
   @Test

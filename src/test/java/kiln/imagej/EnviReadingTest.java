@@ -164,6 +164,9 @@ public class EnviReadingTest {
     assertMessage("not an ENVI header", () -> open(""));
     Files.delete(folder.resolve("cube.raw"));
     assertRefused("binary file is missing", "");
+    assertMessage(
+        ".hdr file must lie beside it",
+        () -> ImageFiles.open(EnviFiles.save(folder.resolve("lone.bil"), new byte[96])));
   }
 
   @Test
