@@ -1,17 +1,20 @@
 package kiln.device;
 
 import kiln.core.Internal;
+import kiln.core.KilnException;
 import org.jocl.cl_mem;
 
 /** Untyped device memory that belongs to a scope. It starts with any contents. */
 @Internal
 public final class Buffer {
+  private final Device device;
   private final cl_mem memory;
   private final long bytes;
   private final long capacity;
   private volatile boolean freed;
 
-  Buffer(cl_mem memory, long bytes, long capacity) {
+  Buffer(Device device, cl_mem memory, long bytes, long capacity) {
+    this.device = device;
     this.memory = memory;
     this.bytes = bytes;
     this.capacity = capacity;
@@ -26,7 +29,12 @@ public final class Buffer {
     return capacity;
   }
 
-  cl_mem memory() {
+  /** The memory, for a command on a queue. Some drivers crash on that of another context. */
+  cl_mem memoryFor(Queue queue) {
+    if (queue.device() != device) {
+      throw new KilnException(
+          "This image belongs to another device or OpenCL context than the scope.");
+    }
     if (freed) {
       throw new IllegalStateException("This device memory was freed when its scope closed.");
     }

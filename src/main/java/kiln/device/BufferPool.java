@@ -55,7 +55,7 @@ final class BufferPool {
     Buffer buffer = reuse(bytes);
     if (buffer == null) {
       trim(room);
-      buffer = new Buffer(create(bytes), bytes, bytes);
+      buffer = new Buffer(device, create(bytes), bytes, bytes);
     }
     bytesInUse += buffer.capacity();
     return buffer;
@@ -111,7 +111,7 @@ final class BufferPool {
       return null;
     }
     idleBytes -= bestCapacity;
-    return new Buffer(idle.remove(best).free(), bytes, bestCapacity);
+    return new Buffer(device, idle.remove(best).free(), bytes, bestCapacity);
   }
 
   private cl_mem create(long bytes) {

@@ -5,7 +5,11 @@ import kiln.core.PixelType;
 import kiln.core.Samples;
 import kiln.core.Shape;
 
-/** An image in device memory, first axis fastest. It lives until its {@link Scope} closes. */
+/**
+ * An image in device memory, first axis fastest. It lives until its {@link Scope} closes. Other
+ * scopes on the same device can use it, once the scope that last wrote it has been {@link
+ * Scope#finish finished}.
+ */
 public final class DeviceImage implements Samples {
   private final Buffer buffer;
   private final Shape shape;
@@ -20,6 +24,7 @@ public final class DeviceImage implements Samples {
     this.type = type;
   }
 
+  /** The size along each axis. */
   public long[] dimensions() {
     return shape.sizes();
   }

@@ -72,6 +72,7 @@ public final class Execution {
     return new Execution(automatic, chosen, bytes, monitor);
   }
 
+  /** Reports progress and notices to a monitor, which can also cancel. */
   public Execution withMonitor(Monitor observer) {
     return new Execution(automatic, chosen, memory, Objects.requireNonNull(observer));
   }

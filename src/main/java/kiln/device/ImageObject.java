@@ -106,8 +106,8 @@ public final class ImageObject {
         texels = temporary.allocate(bytes());
         convert("pack_texels", image.type(), image.buffer(), texels);
       }
-      cl_mem from = texels.memory();
       Queue queue = scope.queue();
+      cl_mem from = texels.memoryFor(queue);
       queue.submit(
           "copy to an image object",
           event ->
@@ -127,7 +127,15 @@ public final class ImageObject {
           "copy from an image object",
           event ->
               CL.clEnqueueCopyImageToBuffer(
-                  queue.handle(), handle, texels.memory(), ORIGIN, region(), 0, 0, null, event));
+                  queue.handle(),
+                  handle,
+                  texels.memoryFor(queue),
+                  ORIGIN,
+                  region(),
+                  0,
+                  0,
+                  null,
+                  event));
       if (format.channels() > 1) {
         convert("unpack_texels", image.type(), texels, image.buffer());
       }

@@ -53,7 +53,7 @@ public final class Interop {
       throw new KilnException(
           "A buffer of " + bytes[0] + " bytes cannot hold " + shape + " pixels of " + type + ".");
     }
-    return new DeviceImage(new Buffer(buffer, bytes[0], bytes[0]), shape, type);
+    return new DeviceImage(new Buffer(scope.device(), buffer, bytes[0], bytes[0]), shape, type);
   }
 
   /** As {@link #open}, for a package that does not name JOCL's types. */

@@ -47,7 +47,7 @@ public final class Kernel {
   /** A buffer, or a null pointer for null. */
   public Kernel arg(Buffer buffer) {
     // Never skipped: a freed buffer's address can come back as another buffer.
-    return set(null, Sizeof.cl_mem, buffer == null ? null : Pointer.to(buffer.memory()));
+    return set(null, Sizeof.cl_mem, buffer == null ? null : Pointer.to(buffer.memoryFor(queue)));
   }
 
   public Kernel arg(int value) {

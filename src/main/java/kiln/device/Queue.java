@@ -29,6 +29,10 @@ final class Queue {
             code -> CL.clCreateCommandQueue(device.context(), device.id(), properties, code));
   }
 
+  Device device() {
+    return device;
+  }
+
   cl_command_queue handle() {
     return handle;
   }

@@ -159,7 +159,15 @@ public final class Scope implements AutoCloseable {
         "fill",
         event ->
             CL.clEnqueueFillBuffer(
-                queue.handle(), buffer.memory(), pattern, 4, 0, buffer.bytes(), 0, null, event));
+                queue.handle(),
+                buffer.memoryFor(queue),
+                pattern,
+                4,
+                0,
+                buffer.bytes(),
+                0,
+                null,
+                event));
   }
 
   /** Queues a copy on the device. Offsets and length are in bytes. */
@@ -172,8 +180,8 @@ public final class Scope implements AutoCloseable {
         event ->
             CL.clEnqueueCopyBuffer(
                 queue.handle(),
-                from.memory(),
-                to.memory(),
+                from.memoryFor(queue),
+                to.memoryFor(queue),
                 fromOffset,
                 toOffset,
                 bytes,

@@ -83,7 +83,8 @@ public final class Transfers {
     to.checkRange(offset, length);
     if (length > 0) {
       try (Ring ring = new Ring(device, queue, job, threads, length)) {
-        ring.upload(pack, (host, at, bytes) -> queue.write(to.memory(), offset + at, bytes, host));
+        ring.upload(
+            pack, (host, at, bytes) -> queue.write(to.memoryFor(queue), offset + at, bytes, host));
       }
     }
   }
@@ -94,7 +95,8 @@ public final class Transfers {
     if (length > 0) {
       try (Ring ring = new Ring(device, queue, job, threads, length)) {
         ring.download(
-            (host, at, bytes) -> queue.read(source.memory(), offset + at, bytes, host), unpack);
+            (host, at, bytes) -> queue.read(source.memoryFor(queue), offset + at, bytes, host),
+            unpack);
       }
     }
   }

@@ -26,7 +26,6 @@ public final class DeviceClassifier {
   private final DevicePlan device;
   private final Buffer values;
   private final Buffer numbers;
-  private final String deviceName;
   private volatile boolean warned;
 
   DeviceClassifier(Scope scope, Model model, References references, ClassifyOptions options) {
@@ -39,7 +38,8 @@ public final class DeviceClassifier {
     device = new DevicePlan(scope, plan, plan.input().bands());
     values = scope.bufferOf(Block.wrap(PixelType.INT32, model.values()));
     numbers = window > 1 ? Verdicts.plainCodes(scope) : null;
-    deviceName = scope.deviceName();
+    // Other scopes may read the tables.
+    scope.finish();
   }
 
   /** The pixel type of the class maps: unsigned 8-bit, or 16-bit for class values above 255. */
@@ -118,10 +118,6 @@ public final class DeviceClassifier {
   }
 
   private void check(Scope scope, DeviceImage cube) {
-    if (!scope.deviceName().equals(deviceName)) {
-      throw new KilnException(
-          "This classifier is on " + deviceName + ", not on " + scope.deviceName() + ".");
-    }
     if (plane(cube).count() > Integer.MAX_VALUE) {
       throw new KilnException("A cube on the device may have at most 2^31 - 1 pixels in a band.");
     }
@@ -130,7 +126,8 @@ public final class DeviceClassifier {
       throw new KilnException("The cube has " + given + " bands, but the model has " + bands + ".");
     }
     if (cube.type() == PixelType.FLOAT64 && !scope.traits().hasFp64()) {
-      throw new KilnException(deviceName + " cannot read doubles. Upload the cube as floats.");
+      throw new KilnException(
+          scope.deviceName() + " cannot read doubles. Upload the cube as floats.");
     }
     references.check((int) cube.shape().size(Shape.X), bands, new double[0]);
   }

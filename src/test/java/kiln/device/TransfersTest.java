@@ -114,6 +114,17 @@ public class TransfersTest {
     }
   }
 
+  @Test
+  public void anImageOfAnotherDeviceIsRefused() {
+    try (Scope own = execution.open();
+        Scope other = Engine.MODEST.execution().open()) {
+      DeviceImage image = own.create(PixelType.FLOAT32, 4, 4);
+      KilnException refusal =
+          assertThrows(KilnException.class, () -> other.download(image, new FloatType()));
+      assertTrue(refusal.getMessage().contains("another device"));
+    }
+  }
+
   private void roundTrip(int length, long seed) {
     byte[] bytes = new byte[length];
     new Random(seed).nextBytes(bytes);
