@@ -4,10 +4,12 @@ package kiln.core;
 public class KilnException extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
+  @Internal
   public KilnException(String message) {
     super(message);
   }
 
+  @Internal
   public KilnException(String message, Throwable cause) {
     super(message, cause);
   }

@@ -26,6 +26,7 @@ public enum PixelType {
     return bytes;
   }
 
+  @Internal
   public boolean isInteger() {
     return this != FLOAT32 && this != FLOAT64;
   }

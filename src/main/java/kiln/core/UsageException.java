@@ -4,6 +4,7 @@ package kiln.core;
 public final class UsageException extends KilnException {
   private static final long serialVersionUID = 1L;
 
+  @Internal
   public UsageException(String message) {
     super(message);
   }

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import kiln.core.BlockSource;
 import kiln.core.Internal;
 import kiln.core.KilnException;
-import kiln.core.PixelType;
 import kiln.core.Shape;
 import kiln.core.View;
 import kiln.io.EnviBands;
@@ -65,11 +64,10 @@ public final class Cubes {
               shape.equals(pixels.shape()) ? pixels : View.reshape(pixels, shape), Interleave.BSQ);
       bands = bandsOf(image);
     }
-    double ignore = EnviFields.kept(image).number("data ignore value");
     return cube.withWavelengths(bands.nanometres())
         .withBadBands(bands.bad())
         .withScaleFactor(scaleFactor(image))
-        .withIgnoreValue(cube.samples().type() == PixelType.FLOAT32 ? (float) ignore : ignore);
+        .withIgnoreValue(EnviFields.kept(image).number("data ignore value"));
   }
 
   /** What the stored values are divided by to give reflectance: the header's factor, else 1. */

@@ -9,7 +9,7 @@ public final class ClassifyOptions {
       new ClassifyOptions(0, Double.NaN, Double.NaN, false);
 
   /** The widest majority window. */
-  public static final int MAX_MAJORITY = 99;
+  private static final int MAX_MAJORITY = 99;
 
   private final int majority;
   private final double reject;
@@ -33,7 +33,7 @@ public final class ClassifyOptions {
    * keeps the pixel's own class if that is tied, else the lowest. Unclassified pixels stay so, and
    * have no vote.
    *
-   * @param window the square's side: odd, or 0 for no filter
+   * @param window the square's side: odd and at most 99, or 0 for no filter
    */
   public ClassifyOptions withMajority(int window) {
     UsageException.require(

@@ -95,9 +95,10 @@ public final class Cube {
         references);
   }
 
-  /** This cube with a stored value that marks missing data. */
+  /** This cube with a stored value that marks missing data. In a float cube it is rounded. */
   public Cube withIgnoreValue(double value) {
-    return new Cube(samples, interleave, wavelengths, badBands, value, scaleFactor, references);
+    double stored = samples.type() == PixelType.FLOAT32 ? (float) value : value;
+    return new Cube(samples, interleave, wavelengths, badBands, stored, scaleFactor, references);
   }
 
   /** This cube with the stored value of a reflectance of 1. It is compared, and never applied. */
@@ -129,6 +130,7 @@ public final class Cube {
     return wavelengths.clone();
   }
 
+  /** The bands that are never used, counted from 0. */
   public BitSet badBands() {
     return (BitSet) badBands.clone();
   }
@@ -145,11 +147,6 @@ public final class Cube {
 
   References references() {
     return references;
-  }
-
-  /** The ignore value as the samples hold it. */
-  double storedIgnoreValue() {
-    return samples.type() == PixelType.FLOAT32 ? (float) ignoreValue : ignoreValue;
   }
 
   /** Some of the rows, with no copy. */

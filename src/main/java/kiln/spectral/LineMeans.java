@@ -45,7 +45,7 @@ final class LineMeans {
             for (int y = 0; y < cube.height(); y++) {
               Block samples = scratch.read(cube.samples(), origin + y * stride, count);
               Conversions.toDoubles(samples, line, 0);
-              add(line, cube.storedIgnoreValue(), (int) start, missing);
+              add(line, cube.ignoreValue(), (int) start, missing);
             }
             for (int i = 0; i < count; i++) {
               means[(int) start + i] /= cube.height() - missing[i];

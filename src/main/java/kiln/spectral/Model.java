@@ -16,7 +16,7 @@ import kiln.core.PixelType;
  */
 public final class Model {
   /** The most classes that a model can have. */
-  public static final int MAX_CLASSES = 255;
+  @Internal public static final int MAX_CLASSES = 255;
 
   private final Recipe recipe;
   private final Pca pca;
@@ -44,7 +44,7 @@ public final class Model {
     return classifier.method();
   }
 
-  /** The classes, in ascending order of their values. */
+  /** The 2 to 255 classes, in ascending order of their values. */
   public List<SpectralClass> classes() {
     return classes;
   }

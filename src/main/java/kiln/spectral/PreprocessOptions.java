@@ -1,6 +1,7 @@
 package kiln.spectral;
 
 import java.util.Objects;
+import kiln.core.Internal;
 import kiln.core.UsageException;
 
 /**
@@ -79,6 +80,7 @@ public final class PreprocessOptions {
     return new PreprocessOptions(gain, bands, length, degree, nth, edges, snv);
   }
 
+  /** Sets the rule at the ends of each run of bands, which is otherwise {@code NEAREST}. */
   public PreprocessOptions withEdges(Edges rule) {
     Objects.requireNonNull(rule);
     return new PreprocessOptions(gain, bands, window, order, derivative, rule, snv);
@@ -89,30 +91,37 @@ public final class PreprocessOptions {
     return new PreprocessOptions(gain, bands, window, order, derivative, edges, on);
   }
 
+  @Internal
   public double gain() {
     return gain;
   }
 
+  @Internal
   public String bands() {
     return bands;
   }
 
+  @Internal
   public int window() {
     return window;
   }
 
+  @Internal
   public int order() {
     return order;
   }
 
+  @Internal
   public int derivative() {
     return derivative;
   }
 
+  @Internal
   public Edges edges() {
     return edges;
   }
 
+  @Internal
   public boolean snv() {
     return snv;
   }

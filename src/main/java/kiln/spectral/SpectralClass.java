@@ -7,7 +7,7 @@ import kiln.core.KilnException;
 /** One class of a model. */
 public final class SpectralClass {
   /** The highest value that a class can have. */
-  public static final int MAX_VALUE = 65535;
+  @Internal public static final int MAX_VALUE = 65535;
 
   private final int value;
   private final String name;
@@ -34,7 +34,7 @@ public final class SpectralClass {
     this.colour = colour;
   }
 
-  /** Its value in label images and class maps. */
+  /** Its value in label images and class maps, from 1 to 65,535. */
   public int value() {
     return value;
   }

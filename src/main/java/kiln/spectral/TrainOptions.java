@@ -41,6 +41,7 @@ public final class TrainOptions {
     return DEFAULTS;
   }
 
+  /** Replaces all of the preprocessing, the default smoothing included. */
   public TrainOptions withPreprocessing(PreprocessOptions options) {
     Objects.requireNonNull(options);
     return new TrainOptions(options, method, components, cost, gamma, samples);
