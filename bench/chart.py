@@ -1,29 +1,29 @@
-"""Draws Kiln's speed against the peer of each target, as SVG: chart.py RESULTS.json ... > chart.svg"""
+"""Draws Kiln's speed against the peer of each target, as SVG: chart.py RESULTS.json > chart.svg"""
 
 import json
 import math
 import sys
 from html import escape
 
-PEERS = ("CuPy", "OpenCV", "Image Calculator", "Analyze Particles", "NumPy")
-LEFT, DECADE, ROW = 330, 170, 22
+LEFT, DECADE, ROW = 370, 140, 22
 
-bars = []
-for name in sys.argv[1:]:
-    with open(name, encoding="utf-8") as file:
-        for work, row in json.load(file)["rows"].items():
-            times = row["milliseconds"]
-            for peer, target in row["targets"].items():
-                if peer in times and peer.startswith(PEERS):
-                    bars.append((f"{work}, against {peer}", times[peer] / times["Kiln"], target))
+if len(sys.argv) != 2:
+    sys.exit(__doc__)
+with open(sys.argv[1], encoding="utf-8") as file:
+    bars = [
+        (f"{target['row']}, against {target['peer']}", target["measured"], target["bound"])
+        for target in json.load(file)["targets"]
+        if "peer" in target and "measured" in target
+    ]
 
 
 def x(ratio):
-    return round(LEFT + DECADE * math.log10(max(ratio, 1)), 1)
+    """The axis is logarithmic, and begins below 1 so that a loss shows."""
+    return round(LEFT + DECADE * math.log10(max(ratio / 0.3, 1)), 1)
 
 
 bottom = ROW * len(bars) + 8
-print(f'<svg xmlns="http://www.w3.org/2000/svg" width="780" height="{bottom + 44}" font-family="sans-serif" font-size="12">')
+print(f'<svg xmlns="http://www.w3.org/2000/svg" width="820" height="{bottom + 44}" font-family="sans-serif" font-size="12">')
 print('<rect width="100%" height="100%" fill="white"/>')
 for ratio in (1, 10, 100):
     print(f'<path d="M{x(ratio)} 4V{bottom}" stroke="#ccc"/>')
@@ -35,5 +35,5 @@ for index, (label, ratio, target) in enumerate(bars):
     print(f'<rect x="{LEFT}" y="{top}" width="{x(ratio) - LEFT:.1f}" height="15" fill="{colour}"/>')
     print(f'<path d="M{x(target)} {top - 2}v19" stroke="black" stroke-width="2"/>')
     print(f'<text x="{x(max(ratio, target)) + 6}" y="{top + 12}">{ratio:.1f}x</text>')
-print(f'<text x="390" y="{bottom + 34}" text-anchor="middle">Times as fast as the peer. The black mark is the target; orange is short of it.</text>')
+print(f'<text x="410" y="{bottom + 34}" text-anchor="middle">Times as fast as the peer. The black mark is the target; orange is short of it.</text>')
 print("</svg>")

@@ -1,7 +1,6 @@
 """Peers of Kiln Spectral Classify, in single precision: staged, and folded into one matrix."""
 
-import numpy
-from harness import check, load, measure, optional
+from harness import check, load, measure, note, numpy, optional
 
 WINDOW, ORDER = 11, 2
 
@@ -12,11 +11,15 @@ expected = load("classes")
 model = [load(name) for name in ("mean", "components", "coef", "intercept")]
 
 
-def staged(xp, smooth, cube, white, model):
+def fold(signal):
+    """The smoothing, the projection and the classifier as one matrix and one bias."""
     mean, components, coef, intercept = model
-    spectra = smooth(cube / white).reshape(bands, -1)
-    scores = components @ (spectra - mean[:, None])
-    return (coef @ scores + intercept[:, None]).argmax(axis=0).astype(xp.uint8) + 1
+    smoothing = signal.savgol_filter(numpy.eye(bands), WINDOW, ORDER, axis=0, mode="nearest")
+    return coef @ components @ smoothing, (intercept - coef @ components @ mean)[:, None]
+
+
+def folded(samples, reference, matrix, bias):
+    return (matrix @ (samples / reference).reshape(bands, -1) + bias).argmax(axis=0).astype("uint8") + 1
 
 
 def compare(row, peer, classes):
@@ -26,12 +29,20 @@ def compare(row, peer, classes):
 
 
 def on_host(signal):
-    def smooth(spectra):
-        return signal.savgol_filter(spectra, WINDOW, ORDER, axis=0, mode="nearest")
+    mean, components, coef, intercept = (part.astype("float32") for part in model)
+    # SciPy filters fastest along the last axis, so it gets the cube in that order for nothing.
+    pixels, reference = (numpy.ascontiguousarray(part.transpose(1, 2, 0)) for part in (cube, white))
 
-    floats = [part.astype("float32") for part in model]
-    row, peer = "classify, Java engine", "NumPy and SciPy"
-    compare(row, peer, measure(row, peer, lambda: staged(numpy, smooth, cube, white, floats)))
+    def staged():
+        spectra = signal.savgol_filter(pixels / reference, WINDOW, ORDER, mode="nearest")
+        scores = (spectra.reshape(-1, bands) - mean) @ components.T
+        return (scores @ coef.T + intercept).argmax(axis=1).astype("uint8") + 1
+
+    weights = [part.astype("float32") for part in fold(signal)]
+    row = "classify, whole"
+    for peer, work in (("NumPy and SciPy", staged), ("NumPy folded", lambda: folded(cube, white, *weights))):
+        compare(row + ", Java engine", peer, measure(row, peer, work))
+    note(row, "NumPy and SciPy", "stage by stage, on a cube that is already interleaved by pixel")
 
 
 def on_gpu(cupy, signal):
@@ -40,29 +51,22 @@ def on_gpu(cupy, signal):
     def to_gpu(array):
         return cupy.asarray(array, "float32")
 
-    mean, components, coef, intercept = model
-    smoothing = signal.savgol_filter(numpy.eye(bands), WINDOW, ORDER, axis=0, mode="nearest")
-    matrix = to_gpu(coef @ components @ smoothing)
-    bias = to_gpu(intercept - coef @ components @ mean)[:, None]
+    mean, components, coef, intercept = map(to_gpu, model)
+    weights = [to_gpu(part) for part in fold(signal)]
     taps = to_gpu(signal.savgol_coeffs(WINDOW, ORDER))
-    floats = [to_gpu(part) for part in model]
     samples, reference = cupy.asarray(cube), to_gpu(white)
 
-    def folded(samples, reference):
-        scores = matrix @ (samples / reference).reshape(bands, -1) + bias
-        return scores.argmax(axis=0).astype(cupy.uint8) + 1
-
-    def smooth(spectra):
-        return correlate1d(spectra, taps, axis=0, mode="nearest")
+    def staged():
+        spectra = correlate1d(samples / reference, taps, axis=0, mode="nearest")
+        scores = components @ (spectra.reshape(bands, -1) - mean[:, None])
+        return (coef @ scores + intercept[:, None]).argmax(axis=0).astype("uint8") + 1
 
     row = "classify, resident"
-    for peer, work in (
-        ("CuPy staged", lambda: staged(cupy, smooth, samples, reference, floats)),
-        ("CuPy folded", lambda: folded(samples, reference)),
-    ):
+    for peer, work in (("CuPy staged", staged), ("CuPy folded", lambda: folded(samples, reference, *weights))):
         compare(row, peer, measure(row, peer, work).get())
     row = "classify, whole"
-    compare(row, "CuPy", measure(row, "CuPy", lambda: folded(cupy.asarray(cube), to_gpu(white)).get()))
+    compare(row, "CuPy", measure(row, "CuPy", lambda: folded(cupy.asarray(cube), to_gpu(white), *weights).get()))
+    note(row, "CuPy", "folded")
 
 
 scipy_signal = optional("scipy.signal")

@@ -1,4 +1,7 @@
-"""What the peer scripts share: Kiln's inputs, timing, and reporting back to the benchmark."""
+"""What the peer scripts share: Kiln's inputs, timing, and reporting back to the benchmark.
+
+A script's arguments are the folder of inputs, and "device" or "cpu" for what Kiln ran on.
+"""
 
 import importlib
 import json
@@ -10,48 +13,64 @@ import time
 try:
     import numpy
 except ImportError:
-    sys.exit("No Python peers: NumPy is not installed.")
+    sys.exit("The Python peers are left out: NumPy is not installed.")
+
+
+MEASURE_MS, PATIENCE_MS, LEAST_RUNS, MOST_RUNS = 400, 1500, 5, 2000
+FOLDER = pathlib.Path(sys.argv[1])
+HAS_DEVICE = sys.argv[2] == "device"
 
 
 def optional(name):
-    """The module, or None if it is absent or, for CuPy, has no GPU."""
+    """The module, or None if it is absent. CuPy also needs a GPU, and rows of Kiln's on a device."""
+    if name == "cupy" and not HAS_DEVICE:
+        return None
     try:
         module = importlib.import_module(name)
         if name == "cupy":
             module.cuda.runtime.getDeviceCount()
         return module
     except Exception as error:
-        print(f"Peer {name} is left out: {error}")
+        print(f"{name} is left out: {error}")
         return None
 
 
 def load(name):
     """An image that the suite shared, slowest axis first, without its axes of size 1."""
-    (file,) = pathlib.Path(sys.argv[1]).glob(name + ".*.raw")
+    (file,) = FOLDER.glob(name + ".*.raw")
     _, kind, sizes, _ = file.name.split(".")
     shape = [int(size) for size in reversed(sizes.split("x")) if size != "1"]
     return numpy.fromfile(file, numpy.dtype(kind).newbyteorder("<")).astype(kind).reshape(shape)
 
 
-def measure(row, peer, work):
-    """Reports the median time of work() after a warm-up, and returns its result."""
-    cupy = sys.modules.get("cupy") if peer.startswith("CuPy") else None
+def measure(row, peer, *ways):
+    """Reports the median time of the fastest of some ways to do the work, and returns a result."""
+    cupy = sys.modules["cupy"] if peer.startswith("CuPy") else None
 
-    def once():
+    def once(work):
         start = time.perf_counter()
         result = work()
         if cupy:
             cupy.cuda.Device().synchronize()
         return result, 1000 * (time.perf_counter() - start)
 
-    result, _ = once()
-    times = []
-    while len(times) < 3 or (sum(times) < 400 and len(times) < 200):
-        times.append(once()[1])
-    print(json.dumps({"row": row, "peer": peer, "ms": statistics.median(times)}))
+    medians = []
+    for work in ways:
+        result, _ = once(work)
+        times, total = [], 0
+        while len(times) < MOST_RUNS and total < (PATIENCE_MS if len(times) < LEAST_RUNS else MEASURE_MS):
+            times.append(once(work)[1])
+            total += times[-1]
+        medians.append(statistics.median_low(times))
+    print(json.dumps({"row": row, "peer": peer, "ms": min(medians), "host": not cupy}))
     return result
 
 
-def check(row, correct, detail):
+def note(row, peer, text):
+    """Says what a peer's time covers, or what the peer found."""
+    print(json.dumps({"row": row, "peer": peer, "text": text}))
+
+
+def check(row, correct, text):
     """Reports whether Kiln's result agrees with a peer's."""
-    print(json.dumps({"row": row, "correct": bool(correct), "detail": detail}))
+    print(json.dumps({"row": row, "correct": bool(correct), "text": text}))

@@ -1,36 +1,44 @@
-"""Connected components in CuPy, OpenCV and SciPy. SciPy also checks Kiln's labels."""
+"""Connected components in CuPy, OpenCV and SciPy. SciPy also checks the labels that Kiln's were compared with."""
 
-import pathlib
-import sys
-
-from harness import check, load, measure, numpy, optional
+from harness import HAS_DEVICE, check, load, measure, note, numpy, optional
 
 cupy = optional("cupy")
 cupy_image = cupy and optional("cupyx.scipy.ndimage")
 cv2 = optional("cv2")
 scipy_image = optional("scipy.ndimage")
 
-for name in ("blobs", "noise", "spiral", "volume"):
-    if not any(pathlib.Path(sys.argv[1]).glob(name + ".*.raw")):
-        continue
-    mask = load(name)
-    neighbours = numpy.ones((3,) * mask.ndim, bool)
-    has_whole = name in ("blobs", "volume")
-    row = name + (", whole" if has_whole else ", resident")
 
+def on_host(name, mask, neighbours):
+    row = name + ", whole"
+    if cv2 and mask.ndim == 2:
+        # Only 32-bit labels are made on all cores, but 16-bit ones are half the bytes.
+        ways = [
+            lambda kind=kind: cv2.connectedComponents(mask, connectivity=8, ltype=kind)
+            for kind in (cv2.CV_32S, cv2.CV_16U)
+        ]
+        count, _ = measure(row, "OpenCV", *ways)
+        note(row, "OpenCV", f"the faster of 32-bit and 16-bit labels; counts {count - 1} objects")
     if scipy_image:
-        if name == "blobs":
-            labels, count = measure(row, "SciPy", lambda: scipy_image.label(mask, neighbours))
-        else:
-            labels, count = scipy_image.label(mask, neighbours)
+        labels, count = measure(row, "SciPy", lambda: scipy_image.label(mask, neighbours))
         same = numpy.array_equal(labels, load(name + "-labels"))
-        check(row, same, f"{count} objects, against SciPy")
+        check(row + ", Java engine", same, f"{count} objects, against SciPy")
 
-    if cv2 and name == "blobs":
-        measure(row, "OpenCV", lambda: cv2.connectedComponents(mask, connectivity=8))
 
+def on_gpu(name, mask, neighbours, whole):
+    row, resident = name + ", resident", cupy.asarray(mask)
+    _, count = measure(row, "CuPy", lambda: cupy_image.label(resident, neighbours))
+    note(row, "CuPy", f"counts {count} objects")
+    if whole:
+        row = name + ", whole"
+        measure(row, "CuPy", lambda: cupy_image.label(cupy.asarray(mask), neighbours)[0].astype("uint16").get())
+        note(row, "CuPy", "downloads 16-bit labels")
+
+
+for workload in ("blobs", "volume") + (("noise", "spiral") if HAS_DEVICE else ()):
+    image = load(workload)
+    box = numpy.ones((3,) * image.ndim, bool)
+    has_whole = workload in ("blobs", "volume")
+    if has_whole:
+        on_host(workload, image, box)
     if cupy_image:
-        resident = cupy.asarray(mask)
-        measure(name + ", resident", "CuPy", lambda: cupy_image.label(resident, neighbours))
-        if has_whole:
-            measure(row, "CuPy", lambda: cupy_image.label(cupy.asarray(mask), neighbours)[0].get())
+        on_gpu(workload, image, box, has_whole)

@@ -1,7 +1,12 @@
 """SIFT and matching in OpenCV, and matching as a matrix product in CuPy."""
 
-import numpy
-from harness import check, load, measure, optional
+import os
+
+from harness import HAS_DEVICE, check, load, measure, note, numpy, optional
+
+# Tensor cores, which are exact for bytes.
+os.environ["CUPY_TF32"] = "1"
+MATCH = "match, resident"
 
 
 def share_near(points, found):
@@ -17,21 +22,26 @@ def detect(cv2, size):
     row, image, sift = f"sift {size}, whole", load(size), cv2.SIFT_create()
     keypoints, _ = measure(row, "OpenCV", lambda: sift.detectAndCompute(image, None))
     share = share_near(cv2.KeyPoint_convert(keypoints), load(size + "-found"))
-    check(row, share >= 0.9, f"{share:.1%} of OpenCV's {len(keypoints)} keypoints are found")
+    check(row + ", Java engine", share >= 0.9, f"{share:.1%} of OpenCV's {len(keypoints)} keypoints are found")
 
 
-def match(cupy):
+def match_on_host(cv2):
+    a, b = (load(name).astype("float32") for name in ("inputs", "targets"))
+    measure(MATCH, "OpenCV", lambda: cv2.BFMatcher().knnMatch(a, b, k=2))
+    note(MATCH, "OpenCV", "on the host")
+
+
+def match_on_gpu(cupy):
     a, b = (cupy.asarray(load(name), cupy.float32) for name in ("inputs", "targets"))
-    # Only the product and the best of each row: less than a ratio test needs.
-    measure("match, resident", "CuPy", lambda: (a @ b.T).argmax(axis=1))
+    measure(MATCH, "CuPy", lambda: (a @ b.T).argmax(axis=1))
+    note(MATCH, "CuPy", "only the product and each row's best, which is less than a ratio test needs")
 
 
 if opencv := optional("cv2"):
     detect(opencv, "1080p")
     detect(opencv, "4096")
+    if HAS_DEVICE:
+        match_on_host(opencv)
 
 if gpu := optional("cupy"):
-    try:
-        match(gpu)
-    except ValueError:
-        print("Matching is left out: Kiln ran without a device.")
+    match_on_gpu(gpu)

@@ -3,12 +3,17 @@ package kiln.bench;
 import ij.ImagePlus;
 import ij.ImageStack;
 import ij.process.FloatProcessor;
+import ij.process.ImageProcessor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Random;
 import java.util.stream.IntStream;
 import kiln.command.AlignCommand;
+import kiln.command.KilnCommand;
 import kiln.core.BlockSource;
+import kiln.core.Blocks;
+import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.imagej.Pixels;
 import kiln.register.AlignOptions;
@@ -19,22 +24,103 @@ import kiln.register.Scene;
 import kiln.register.Transform;
 import kiln.register.TransformModel;
 import kiln.testing.Options;
-import kiln.testing.Session;
 
 /** A noisy 16-bit time-lapse of 1920 x 1080 x 32 that shifts and turns. */
-final class AlignSuite implements Suite {
-  private static final String WHOLE = "align 32 frames, whole";
-  private static final String ESTIMATE = "align 32 frames, transforms only";
-  private static final String WARP = "align 32 frames, warp only";
+final class AlignSuite implements Suite, Workload.OfImage {
   private static final int FRAMES = 32;
+
+  /** The warp is checked at every so-manieth pixel. It is prime, so all columns take part. */
+  private static final int STEP = 37;
+
+  private final List<Transform> truth = new ArrayList<>();
+  private ImagePlus movie;
+  private Alignment found;
 
   @Override
   public void run(Bench bench) {
     int width = bench.isSmall() ? 160 : 1920;
-    int height = width * 9 / 16;
+    Scene scene = makeMovie(width, width * 9 / 16);
+    BlockSource source = Pixels.of(movie);
+
+    String estimate = row(bench, "transforms only");
+    bench.time(
+        estimate,
+        Bench.KILN,
+        () -> found = Registration.align(source, AlignOptions.defaults(), bench.execution()));
+    double error =
+        IntStream.range(0, FRAMES)
+            .mapToDouble(t -> scene.error(truth.get(t), found.transforms().get(t)))
+            .max()
+            .getAsDouble();
+    String detail = String.format(Locale.ROOT, "a corner is off by %.3f pixels", error);
+    bench.check(estimate, new Check(error < 0.05, detail));
+
+    String warp = row(bench, "warp only");
+    Planes[] warped = new Planes[1];
+    bench.time(
+        warp,
+        Bench.KILN,
+        () ->
+            Registration.warp(
+                source,
+                found,
+                Interpolation.LINEAR,
+                (shape, type) -> warped[0] = Planes.allocate(shape, type),
+                bench.execution()));
+    bench.check(warp, check(warped[0]));
+
+    if (bench.hasDevice()) {
+      bench.whole(row(bench, "whole"), this);
+    } else {
+      bench.command(row(bench, "whole"), this, Bench.JAVA_ENGINE);
+    }
+  }
+
+  @Override
+  public KilnCommand command() {
+    return new AlignCommand();
+  }
+
+  @Override
+  public Options keys() {
+    return Options.of("input", movie);
+  }
+
+  @Override
+  public Check check(ImagePlus result) {
+    return check(Pixels.of(result));
+  }
+
+  /** Compares with ImageJ's bilinear interpolation under the transforms that were checked. */
+  private Check check(BlockSource result) {
+    short[] all = Blocks.readAll(result, PixelType.UINT16).shorts();
+    int width = movie.getWidth();
+    int area = width * movie.getHeight();
+    double worst = 0;
+    for (int t = 0; t < FRAMES; t++) {
+      ImageProcessor frame = movie.getStack().getProcessor(t + 1);
+      Transform back = found.transforms().get(t).inverse();
+      for (int i = t; i < area; i += STEP) {
+        double x = back.x(i % width, i / width);
+        double y = back.y(i % width, i / width);
+        if (x >= 0 && y >= 0 && x < width - 1 && y < movie.getHeight() - 1) {
+          double difference = (all[t * area + i] & 0xffff) - frame.getInterpolatedValue(x, y);
+          worst = Math.max(worst, Math.abs(difference));
+        }
+      }
+    }
+    return new Check(
+        worst < 0.6, String.format(Locale.ROOT, "at most %.2f from ImageJ's interpolation", worst));
+  }
+
+  private static String row(Bench bench, String part) {
+    String row = "align " + FRAMES + " frames, " + part;
+    return bench.hasDevice() ? row : Bench.onJava(row);
+  }
+
+  private Scene makeMovie(int width, int height) {
     Scene scene = Scene.texture(1, width, height);
     Random random = new Random(1);
-    List<Transform> truth = new ArrayList<>();
     while (truth.size() < FRAMES) {
       truth.add(
           truth.isEmpty() ? Transform.IDENTITY : scene.motion(TransformModel.RIGID, 12, random));
@@ -49,28 +135,8 @@ final class AlignSuite implements Suite {
                   new FloatProcessor(width, height, pixels).convertToShort(false).getPixels(),
                   t + 1);
             });
-    ImagePlus movie = new ImagePlus("movie", stack);
+    movie = new ImagePlus("movie", stack);
     movie.setDimensions(1, 1, FRAMES);
-    BlockSource source = Pixels.of(movie);
-
-    Options keys = Options.of("input", movie).and("device", bench.deviceKey());
-    bench.time(WHOLE, Bench.KILN, () -> Session.perform(new AlignCommand(), keys));
-    Alignment[] found = new Alignment[1];
-    bench.time(
-        ESTIMATE,
-        Bench.KILN,
-        () -> found[0] = Registration.align(source, AlignOptions.defaults(), bench.execution()));
-    bench.time(
-        WARP,
-        Bench.KILN,
-        () ->
-            Registration.warp(
-                source, found[0], Interpolation.LINEAR, Planes::allocate, bench.execution()));
-    double error =
-        IntStream.range(0, FRAMES)
-            .mapToDouble(t -> scene.error(truth.get(t), found[0].transforms().get(t)))
-            .max()
-            .getAsDouble();
-    bench.check(ESTIMATE, error < 0.05, "a corner is off by " + error + " pixels");
+    return scene;
   }
 }

@@ -5,12 +5,9 @@ import ij.ImagePlus;
 import ij.io.FileSaver;
 import ij.process.ByteProcessor;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Random;
-import java.util.stream.Stream;
 import kiln.app.Shell;
 
 /** Kiln Batch labelling small images from file to file, beside only reading and writing them. */
@@ -19,22 +16,13 @@ final class BatchSuite implements Suite {
   private static final int SIZE = 256;
 
   @Override
-  public void run(Bench bench) {
-    try {
-      Path folder = Files.createTempDirectory("kiln-bench");
-      try {
-        measure(bench, folder, bench.isSmall() ? 5 : 1000);
-      } finally {
-        try (Stream<Path> all = Files.walk(folder)) {
-          all.sorted(Collections.reverseOrder()).forEach(file -> file.toFile().delete());
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  public void run(Bench bench) throws IOException {
+    try (Folder folder = new Folder()) {
+      measure(bench, folder, bench.isSmall() ? 5 : 1000);
     }
   }
 
-  private static void measure(Bench bench, Path folder, int count) throws IOException {
+  private static void measure(Bench bench, Folder folder, int count) throws IOException {
     Path inputs = Files.createDirectory(folder.resolve("in"));
     Path copies = Files.createDirectory(folder.resolve("copies"));
     Path outputs = folder.resolve("out");
@@ -57,10 +45,14 @@ final class BatchSuite implements Suite {
                 "inputs=" + inputs,
                 "outputs=" + outputs,
                 "device=" + bench.deviceKey());
-    bench.record(ROW, Bench.KILN, (System.nanoTime() - middle) / 1e6 / count);
-    bench.record(ROW, "ImageJ, reading and writing alone", (middle - start) / 1e6 / count);
+    double own = (System.nanoTime() - middle) / 1e6 / count;
+    double files = (middle - start) / 1e6 / count;
+    bench.record(ROW, Bench.KILN, own);
+    bench.record(ROW, "ImageJ, reading and writing alone", files);
+    bench.report.targets.add(
+        Limit.atMost(ROW, 20, " ms", "more than reading and writing", own - files));
     long rows = Files.readAllLines(outputs.resolve("table.csv")).size() - 1;
-    bench.check(ROW, status == 0 && rows == spots, rows + " objects");
+    bench.check(ROW, new Check(status == 0 && rows == spots, rows + " objects of " + spots));
   }
 
   /** Saves discs on some cells of a grid, and returns their number. */

@@ -1,175 +1,137 @@
 package kiln.bench;
 
-import java.nio.file.Paths;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.io.IOException;
 import java.util.Locale;
-import kiln.core.BlockSource;
+import kiln.command.Outcome;
 import kiln.core.Job;
-import kiln.device.Buffer;
 import kiln.device.Execution;
-import kiln.device.Profile;
-import kiln.device.Scope;
 
-/** Times Kiln beside its peers, on the same inputs in the same run. See {@code bench/run}. */
+/** Runs suites in this JVM, and is what they time and check their rows with. */
 public final class Bench {
   static final String KILN = "Kiln";
+  static final String JAVA_ENGINE = "cpu";
 
-  /** The pseudo-peer of a row that moves as many bytes with a plain copy on the device. */
-  static final String COPY = "device copy";
+  /** The system property by which {@link Main} keeps the tables for itself. */
+  static final String NO_TABLES = "kiln.bench.part";
 
-  private static final List<String> SUITES =
-      Arrays.asList("divide", "label", "sift", "align", "classify", "batch");
-  private static final long WARM_UP_NANOS = 400_000_000L;
-  private static final long MEASURE_NANOS = 400_000_000L;
+  /** A command runs most of its code once a call, so the JIT needs some hundred calls to settle. */
+  private static final double COMMAND_WARM_UP_MS = 2000;
 
-  private final Report report = new Report();
-  private final List<String> suites = new ArrayList<>();
-  private String device = "auto";
-  private String json;
-  private boolean small;
-  private boolean withPeers = true;
-  private Peers peers;
-  private double copyBytesPerMs;
+  final Report report = new Report();
+  final Stopwatch stopwatch;
+  final Bandwidths bandwidths = new Bandwidths(this);
+  private final Arguments arguments;
 
-  private Bench(String[] arguments) {
-    for (String word : arguments) {
-      if (word.startsWith("device=")) {
-        device = word.substring("device=".length());
-      } else if (word.startsWith("json=")) {
-        json = word.substring("json=".length());
-      } else if (word.equals("small")) {
-        small = true;
-      } else if (word.equals("peers=false")) {
-        withPeers = false;
-      } else if (SUITES.contains(word)) {
-        suites.add(word);
-      } else {
-        throw new IllegalArgumentException(
-            "Usage: bench/run ["
-                + String.join("|", SUITES)
-                + " ...] [device=NAME] [json=FILE] [small] [peers=false]");
-      }
-    }
+  private Bench(Arguments arguments) {
+    this.arguments = arguments;
+    stopwatch = new Stopwatch(arguments.small);
   }
 
-  public static void main(String[] arguments) throws ReflectiveOperationException {
-    Bench bench = new Bench(arguments);
+  public static void main(String[] words) throws IOException {
+    Report report = run(words);
+    if (!Boolean.getBoolean(NO_TABLES)) {
+      System.out.print(Tables.of(report));
+    }
+    System.exit(report.isSound() ? 0 : 1);
+  }
+
+  static Report run(String... words) throws IOException {
+    Bench bench = new Bench(Arguments.parse(words));
+    bench.report.device = bench.deviceName();
     System.out.println("device=" + bench.deviceName() + " threads=" + Job.threads());
-    for (String name : bench.suites.isEmpty() ? SUITES : bench.suites) {
-      String type = name.substring(0, 1).toUpperCase(Locale.ROOT) + name.substring(1) + "Suite";
-      Suite suite =
-          (Suite) Class.forName("kiln.bench." + type).getDeclaredConstructor().newInstance();
-      try (Peers peers = new Peers()) {
-        bench.peers = peers;
-        suite.run(bench);
-      }
+    for (String name : bench.arguments.suites) {
+      Arguments.suite(name).run(bench);
     }
-    System.out.print(bench.report.table());
-    if (bench.json != null) {
-      bench.report.writeJson(Paths.get(bench.json), bench.deviceName());
+    bench.report.finish();
+    if (bench.arguments.json != null) {
+      bench.report.write(bench.arguments.json);
     }
-    System.exit(bench.report.allCorrect() ? 0 : 1);
+    return bench.report;
+  }
+
+  /** The Java engine's twin of a row. */
+  static String onJava(String row) {
+    return row + ", Java engine";
   }
 
   Execution execution() {
-    return Execution.on(device);
+    return Execution.on(arguments.device);
   }
 
-  /** The value for a command's {@code device} key. */
+  /** The value for a command's {@code device} key, as it was given. It may be auto. */
   String deviceKey() {
-    return device;
+    return arguments.device;
   }
 
-  /** Whether there is an OpenCL device, and so resident rows. */
+  /** The value for a command's {@code device} key that leaves Kiln no choice. */
+  String deviceName() {
+    return hasDevice() ? execution().device().name() : JAVA_ENGINE;
+  }
+
+  /** Whether there is an OpenCL device. Without one, only the Java engine's rows run. */
   boolean hasDevice() {
     return execution().device() != null;
   }
 
   /** Whether to shrink the workloads, to test the benchmark itself. Such times mean nothing. */
   boolean isSmall() {
-    return small;
+    return arguments.small;
   }
 
   boolean wantsPeers() {
-    return withPeers;
+    return arguments.peers;
   }
 
-  /** Records the median time of some work, in milliseconds, after a warm-up. */
+  /** Records the median time of some work, and returns it in milliseconds. */
   double time(String row, String tool, Runnable work) {
-    repeat(work, small ? 1 : 2, WARM_UP_NANOS);
-    Profile.drain(1);
-    double[] times = repeat(work, small ? 1 : 5, MEASURE_NANOS);
-    Arrays.sort(times);
-    record(row, tool, times[times.length / 2]);
-    System.out.print(Profile.drain(times.length));
-    return times[times.length / 2];
+    double milliseconds = stopwatch.median(work);
+    record(row, tool, milliseconds);
+    return milliseconds;
   }
 
   void record(String row, String tool, double milliseconds) {
     System.out.printf(Locale.ROOT, "%s: %s %.3f ms%n", row, tool, milliseconds);
-    report.add(row, tool, milliseconds);
+    report.row(row).milliseconds.put(tool, milliseconds);
   }
 
-  /**
-   * Records how long the device takes to copy half of {@code bytes}: that reads and writes them.
-   */
-  void copyTime(String row, long bytes) {
-    if (copyBytesPerMs == 0) {
-      try (Scope scope = execution().open()) {
-        long size = Math.min(small ? 1 << 20 : 384L << 20, scope.largestBuffer() / 2 & ~15L);
-        Buffer from = scope.allocate(size);
-        Buffer to = scope.allocate(size);
-        scope.fill(from, 0x12345678);
-        Runnable copy =
-            () -> {
-              scope.copy(from, 0, to, 0, size);
-              scope.finish();
-            };
-        copyBytesPerMs = 2 * size / time("copy of " + (size >> 20) + " MiB", COPY, copy);
-      }
-    }
-    record(row, COPY, bytes / copyBytesPerMs);
-  }
-
-  /** Says that Kiln should be {@code ratio} times as fast as a peer on a row. */
-  void target(String row, String peer, double ratio) {
-    report.target(row, peer, ratio);
+  /** Records a peer that runs on the host, beside a row and beside its Java twin. */
+  void recordOnHost(String row, String peer, double milliseconds) {
+    record(row, peer, milliseconds);
+    report.row(onJava(row)).milliseconds.put(peer, milliseconds);
   }
 
   /** Notes whether a row's result was right. A wrong one fails the run. */
-  void check(String row, boolean correct, String detail) {
-    System.out.println(row + ": " + (correct ? "checked, " : "WRONG, ") + detail);
-    report.check(row, correct);
+  void check(String row, Check check) {
+    System.out.println(row + ": " + (check.correct ? "checked, " : "WRONG, ") + check.detail);
+    report.row(row).checks.add(check);
   }
 
-  /** Hands an image to the Python peers, which read it with {@code load(name)}. */
-  void share(String name, BlockSource image) {
-    if (withPeers) {
-      peers.share(name, image);
+  /** Says what a tool's time on a row covers, or what the tool found. */
+  void note(String row, String tool, String text) {
+    report.row(row).notes.put(tool, text);
+  }
+
+  /** The long warm-up for a command whose calls are brief. */
+  void warmUp(Workload work, String device) {
+    stopwatch.warmUp(() -> work.perform(device), COMMAND_WARM_UP_MS);
+  }
+
+  /** Times a command on an engine, and checks and returns its outcome. */
+  Outcome command(String row, Workload work, String device) {
+    time(row, KILN, () -> work.perform(device));
+    Outcome outcome = work.perform(device);
+    check(row, work.check(outcome));
+    return outcome;
+  }
+
+  /** Times a command on the device, if there is one, and sets it against its transfers. */
+  void whole(String row, Workload work) {
+    if (hasDevice()) {
+      Outcome outcome = command(row, work, deviceKey());
+      if (JAVA_ENGINE.equals(outcome.values().get("device"))) {
+        note(row, KILN, "auto chose the Java engine");
+      }
+      bandwidths.whole(row, work, outcome);
     }
-  }
-
-  /** Runs {@code bench/peers/SCRIPT.py}, if there is a Python, and takes its times and checks. */
-  void runPeers(String script) {
-    if (withPeers) {
-      peers.run(script, this);
-    }
-  }
-
-  private String deviceName() {
-    return hasDevice() ? execution().device().name() : "cpu";
-  }
-
-  private double[] repeat(Runnable work, int least, long nanos) {
-    List<Double> times = new ArrayList<>();
-    long end = System.nanoTime() + (small ? 0 : nanos);
-    while (times.size() < least || System.nanoTime() < end && times.size() < 2000) {
-      long start = System.nanoTime();
-      work.run();
-      times.add((System.nanoTime() - start) / 1e6);
-    }
-    return times.stream().mapToDouble(Double::doubleValue).toArray();
   }
 }

@@ -38,6 +38,16 @@ final class LabelImages {
     return new ImagePlus("mask", stack);
   }
 
+  /** A volume, followed by copies of itself. */
+  static ImagePlus repeated(ImagePlus volume, int times) {
+    ImageStack stack = new ImageStack(volume.getWidth(), volume.getHeight());
+    for (int z = 0; z < times * volume.getStackSize(); z++) {
+      byte[] plane = (byte[]) volume.getStack().getPixels(z % volume.getStackSize() + 1);
+      stack.addSlice(null, plane.clone());
+    }
+    return new ImagePlus("mask", stack);
+  }
+
   /** One square spiral, a pixel wide, with gaps of a pixel. */
   static ImagePlus spiral(int side) {
     byte[] plane = new byte[side * side];

@@ -1,96 +1,108 @@
 package kiln.bench;
 
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import java.io.Reader;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.Locale;
+import java.util.List;
 import java.util.Map;
 import kiln.core.Job;
 
-/** The times, targets and checks of a run, as a table or JSON. */
+/** All that a run found. Its fields are the JSON file, and {@link Tables} prints nothing else. */
 final class Report {
-  private final Map<String, Row> rows = new LinkedHashMap<>();
+  private static final Gson GSON =
+      new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create();
 
-  void add(String row, String tool, double milliseconds) {
-    row(row).milliseconds.put(tool, milliseconds);
-  }
+  int format = 1;
+  String device;
+  int threads = Job.threads();
+  String java = System.getProperty("java.version");
+  final Map<String, Row> rows = new LinkedHashMap<>();
+  final List<Limit> targets = new ArrayList<>();
 
-  void target(String row, String peer, double ratio) {
-    row(row).targets.put(peer, ratio);
-  }
+  /** What would be good to reach beyond the targets. */
+  final List<Limit> goals = new ArrayList<>();
 
-  void check(String name, boolean correct) {
-    Row row = row(name);
-    row.correct = correct && !Boolean.FALSE.equals(row.correct);
-  }
+  /** The suites and rows that failed before they had figures. */
+  final List<String> unfinished = new ArrayList<>();
 
-  boolean allCorrect() {
-    return rows.values().stream().noneMatch(row -> Boolean.FALSE.equals(row.correct));
-  }
-
-  String table() {
-    StringBuilder text = new StringBuilder("\n| Work | Kiln, ms | Result | Peer | Peer, ms |");
-    text.append(" Kiln's speed | Target |\n| --- | ---: | --- | --- | ---: | ---: | --- |\n");
-    rows.forEach((name, row) -> row.appendTo(text, name));
-    return text.toString();
-  }
-
-  void writeJson(Path file, String device) {
-    Map<String, Object> all = new LinkedHashMap<>();
-    all.put("format", 1);
-    all.put("device", device);
-    all.put("threads", Job.threads());
-    all.put("java", System.getProperty("java.version"));
-    all.put("rows", rows);
-    try {
-      String json = new GsonBuilder().setPrettyPrinting().create().toJson(all);
-      Files.write(file, json.getBytes(StandardCharsets.UTF_8));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private Row row(String name) {
+  Row row(String name) {
     return rows.computeIfAbsent(name, key -> new Row());
   }
 
-  private static final class Row {
-    private final Map<String, Double> milliseconds = new LinkedHashMap<>();
-    private final Map<String, Double> targets = new LinkedHashMap<>();
-    private Boolean correct;
+  /** Says that Kiln should be {@code ratio} times as fast as a peer on a row. */
+  void target(String row, String peer, double ratio) {
+    targets.add(Limit.speed(row, peer, ratio));
+  }
 
-    void appendTo(StringBuilder text, String name) {
-      Double own = milliseconds.get(Bench.KILN);
-      if (own == null) {
-        return;
-      }
-      String result = correct == null ? "unchecked" : correct ? "right" : "WRONG";
-      String lead = String.format(Locale.ROOT, "| %s | %.3f | %s |", name, own, result);
-      if (milliseconds.size() == 1) {
-        text.append(lead).append(" | | | |\n");
-      }
-      for (Map.Entry<String, Double> peer : milliseconds.entrySet()) {
-        if (!peer.getKey().equals(Bench.KILN)) {
-          double ratio = peer.getValue() / own;
-          Double target = targets.get(peer.getKey());
-          String verdict =
-              target == null ? "" : target + "x " + (ratio >= target ? "met" : "MISSED");
-          text.append(lead)
-              .append(
-                  String.format(
-                      Locale.ROOT,
-                      " %s | %.3f | %.2fx | %s |\n",
-                      peer.getKey(),
-                      peer.getValue(),
-                      ratio,
-                      verdict));
-          lead = "| | | |";
-        }
-      }
+  /** Drops what was said of rows that Kiln did not run, and works out the speeds. */
+  void finish() {
+    rows.values().removeIf(row -> row.own() == null && row.memory.isEmpty());
+    targets.removeIf(target -> !rows.containsKey(target.row));
+    rows.values().forEach(Row::finish);
+    targets.stream()
+        .filter(target -> target.peer != null)
+        .forEach(target -> target.judge(rows.get(target.row).speeds.get(target.peer)));
+  }
+
+  /** Adds the finished report of another suite. */
+  void include(Report part) {
+    device = part.device;
+    rows.putAll(part.rows);
+    targets.addAll(part.targets);
+    goals.addAll(part.goals);
+    unfinished.addAll(part.unfinished);
+  }
+
+  /** Whether nothing failed and every row is right. A missed target does not count. */
+  boolean isSound() {
+    return unfinished.isEmpty() && rows.values().stream().allMatch(row -> row.correct);
+  }
+
+  void write(Path file) throws IOException {
+    try (Writer out = Files.newBufferedWriter(file)) {
+      GSON.toJson(this, out);
+    }
+  }
+
+  static Report read(Path file) throws IOException {
+    try (Reader in = Files.newBufferedReader(file)) {
+      return GSON.fromJson(in, Report.class);
+    }
+  }
+
+  /** One piece of work. The maps' keys are the tools: Kiln and its peers. */
+  static final class Row {
+    final Map<String, Double> milliseconds = new LinkedHashMap<>();
+
+    /** Each peer's time over Kiln's. */
+    final Map<String, Double> speeds = new LinkedHashMap<>();
+
+    final Map<String, String> notes = new LinkedHashMap<>();
+    final List<Check> checks = new ArrayList<>();
+
+    /** Whether the row was checked, and passed every check. */
+    boolean correct;
+
+    Bandwidths.Traffic traffic;
+
+    /** For streamed work, the peaks at one size and at ten times that size. */
+    final List<Streamed.Peaks> memory = new ArrayList<>();
+
+    /** Kiln's time, or null. */
+    Double own() {
+      return milliseconds.get(Bench.KILN);
+    }
+
+    private void finish() {
+      correct = !checks.isEmpty() && checks.stream().allMatch(check -> check.correct);
+      milliseconds.forEach((tool, time) -> speeds.put(tool, time / own()));
+      speeds.remove(Bench.KILN);
     }
   }
 }

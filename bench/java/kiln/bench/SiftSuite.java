@@ -1,15 +1,9 @@
 package kiln.bench;
 
-import ij.IJ;
-import ij.ImagePlus;
-import ij.process.ByteProcessor;
-import ij.process.ImageProcessor;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import kiln.command.SiftCommand;
 import kiln.core.Imgs;
 import kiln.core.PixelType;
 import kiln.core.Planes;
@@ -23,63 +17,76 @@ import kiln.sift.Keypoints;
 import kiln.sift.Matches;
 import kiln.sift.Sift;
 import kiln.sift.SiftOptions;
-import kiln.testing.Options;
-import kiln.testing.Scenes;
-import kiln.testing.Session;
-import kiln.testing.TestData;
 
 /** SIFT on a photograph mirrored out to 1080p and 4096 x 4096, and 20,000 x 20,000 matches. */
 final class SiftSuite implements Suite {
   private static final String OPENCV = "OpenCV";
+  private static final String RESIDENT = "sift 1080p, resident";
+  private static final String NOT_DOUBLED = RESIDENT + ", not doubled";
   private static final String MATCH = "match, resident";
-  private static final long WARM_UP_NANOS = 2_000_000_000L;
   private static final int LENGTH = Keypoints.DESCRIPTOR_LENGTH;
 
+  /** Six numbers and a descriptor. */
+  private static final int KEYPOINT_BYTES = 6 * Float.BYTES + LENGTH;
+
+  /** The nearest target, and the two least distances. */
+  private static final int MATCH_BYTES = 3 * Integer.BYTES;
+
   @Override
-  public void run(Bench bench) {
-    ImageProcessor photograph = photograph();
-    int shrink = bench.isSmall() ? 8 : 1;
-    ImagePlus video = mirrored(photograph, 1920 / shrink, 1080 / shrink);
-    // A frame runs most of the command's code only once, so the JIT needs some hundreds.
-    long warm = System.nanoTime() + (bench.isSmall() ? 0 : WARM_UP_NANOS);
-    while (System.nanoTime() < warm) {
-      detect(video, bench.deviceKey());
-    }
-    whole(bench, "1080p", video, 45);
-    whole(bench, "4096", mirrored(photograph, 4096 / shrink, 4096 / shrink), 75);
+  public void run(Bench bench) throws IOException {
+    PythonPeers python = new PythonPeers(bench);
+    Photograph video = new Photograph(1920, 1080, bench.isSmall());
+    Photograph large = new Photograph(4096, 4096, bench.isSmall());
     if (bench.hasDevice()) {
-      resident(bench, "sift 1080p, resident", video, SiftOptions.defaults());
-      // CudaSift's terms, but for the first blur and the keypoints' download, which are included.
-      SiftOptions plain = SiftOptions.defaults().withUpscale(false);
-      resident(bench, "sift 1080p, resident, not doubled", video, plain);
-      match(bench, bench.isSmall() ? 1500 : 20_000);
+      bench.warmUp(video, bench.deviceKey());
+      bench.whole(whole("1080p"), video);
+      bench.whole(whole("4096"), large);
+      double ms = resident(bench, RESIDENT, video, SiftOptions.defaults());
+      bench.report.goals.add(Limit.atMost(RESIDENT, 1, " ms", "", ms));
+      resident(bench, NOT_DOUBLED, video, SiftOptions.defaults().withUpscale(false));
+      bench.note(
+          NOT_DOUBLED,
+          Bench.KILN,
+          "no doubling and no upload, as in CudaSift's terms; unlike those, with the conversion"
+              + " from 8 bits, the first blur, and the sorted keypoints and descriptors read back");
+      match(bench, bench.isSmall() ? 1500 : 20_000, python);
     }
-    bench.runPeers("sift");
+    onJava(bench, "1080p", video, 45, python);
+    onJava(bench, "4096", large, 75, python);
+    python.run("sift");
   }
 
-  private static void whole(Bench bench, String size, ImagePlus image, double target) {
-    String row = "sift " + size + ", whole";
-    Table found = detect(image, bench.deviceKey());
-    bench.time(row, Bench.KILN, () -> detect(image, bench.deviceKey()));
-    bench.target(row, OPENCV, bench.hasDevice() ? target : 0.5);
+  private static String whole(String size) {
+    return "sift " + size + ", whole";
+  }
+
+  /** Times the Java engine, whose keypoints check the device's and are checked by OpenCV's. */
+  private static void onJava(
+      Bench bench, String size, Photograph work, double target, PythonPeers python) {
+    String row = whole(size);
+    bench.report.target(row, OPENCV, target);
+    bench.report.target(Bench.onJava(row), OPENCV, 0.5);
+    // It takes seconds, which a quick look at the device alone can do without.
+    boolean timed = bench.wantsPeers() || !bench.hasDevice();
+    Table found =
+        Photograph.keypoints(
+            timed
+                ? bench.command(Bench.onJava(row), work, Bench.JAVA_ENGINE)
+                : work.perform(Bench.JAVA_ENGINE));
     if (bench.hasDevice()) {
-      compare(bench, row, found, detect(image, "cpu"));
+      bench.check(row, compare(Photograph.keypoints(work.perform(bench.deviceKey())), found));
     }
     float[] points = new float[2 * found.rows()];
     for (int i = 0; i < points.length; i++) {
       points[i] = (float) found.columns().get(i % 2).number(i / 2);
     }
-    bench.share(size, Pixels.of(image));
-    bench.share(size + "-found", Planes.wrap(Shape.of(2, found.rows()), PixelType.FLOAT32, points));
-  }
-
-  private static Table detect(ImagePlus image, String device) {
-    Options keys = Options.of("input", image).and("descriptors", true).and("device", device);
-    return Session.perform(new SiftCommand(), keys).tables().values().iterator().next();
+    python.share(size, Pixels.of(work.image));
+    python.share(
+        size + "-found", Planes.wrap(Shape.of(2, found.rows()), PixelType.FLOAT32, points));
   }
 
   /** Checks that nearly every keypoint has the position and descriptor that Java gives it. */
-  private static void compare(Bench bench, String row, Table found, Table expected) {
+  private static Check compare(Table found, Table expected) {
     int same = 0;
     // Both are in one order, so a keypoint's twin is close after the last one's.
     for (int i = 0, next = 0; i < found.rows(); i++) {
@@ -93,8 +100,8 @@ final class SiftSuite implements Suite {
       next = Math.max(next, twin + 1);
     }
     String detail = same + " of " + found.rows() + " keypoints are the Java engine's ";
-    bench.check(
-        row, same >= 0.99 * Math.max(found.rows(), expected.rows()), detail + expected.rows());
+    return new Check(
+        same >= 0.99 * Math.max(found.rows(), expected.rows()), detail + expected.rows());
   }
 
   private static boolean agree(Table a, int rowA, Table b, int rowB) {
@@ -105,19 +112,21 @@ final class SiftSuite implements Suite {
                     <= (c < 3 ? 0.05 : 2));
   }
 
-  private static void resident(Bench bench, String row, ImagePlus image, SiftOptions options) {
+  private static double resident(Bench bench, String row, Photograph work, SiftOptions options) {
     try (Scope scope = bench.execution().open()) {
-      DeviceImage plane = scope.upload(Pixels.of(image));
-      bench.time(row, Bench.KILN, () -> Sift.detect(scope, plane, options));
+      Planes host = (Planes) Pixels.of(work.image);
+      DeviceImage plane = scope.upload(host);
+      double ms = bench.time(row, Bench.KILN, () -> Sift.detect(scope, plane, options));
       int found = Sift.detect(scope, plane, options).size();
-      int expected =
-          Sift.detect(Imgs.wrap((Planes) Pixels.of(image)), options, Execution.cpu()).size();
+      int expected = Sift.detect(Imgs.wrap(host), options, Execution.cpu()).size();
       String detail = found + " keypoints, and " + expected + " on the Java engine";
-      bench.check(row, Math.abs(found - expected) <= 0.01 * expected, detail);
+      bench.check(row, new Check(Math.abs(found - expected) <= 0.01 * expected, detail));
+      bench.bandwidths.resident(row, Bandwidths.bytes(plane), (long) KEYPOINT_BYTES * found);
+      return ms;
     }
   }
 
-  private static void match(Bench bench, int count) {
+  private static void match(Bench bench, int count, PythonPeers python) {
     byte[] inputs = new byte[count * LENGTH];
     byte[] targets = new byte[count * LENGTH];
     SplittableRandom random = new SplittableRandom(1);
@@ -135,12 +144,12 @@ final class SiftSuite implements Suite {
       int[] sample = IntStream.range(0, matches.size()).filter(m -> m % 20 == 0).toArray();
       boolean right =
           IntStream.of(sample).parallel().allMatch(m -> isNearest(matches, m, inputs, targets));
-      bench.check(
-          MATCH, right && matches.size() > 0.99 * count, sample.length + " by exhaustive search");
+      String detail = sample.length + " matches, against an exhaustive search";
+      bench.check(MATCH, new Check(right && matches.size() > 0.99 * count, detail));
+      bench.bandwidths.resident(MATCH, 2L * inputs.length, (long) MATCH_BYTES * count);
     }
-    bench.target(MATCH, "CuPy", 1.5);
-    bench.share("inputs", first);
-    bench.share("targets", second);
+    bench.report.target(MATCH, "CuPy", 1.5);
+    python.share("inputs", first).share("targets", second);
   }
 
   private static boolean isNearest(Matches matches, int match, byte[] inputs, byte[] targets) {
@@ -154,30 +163,5 @@ final class SiftSuite implements Suite {
     return own == Math.sqrt(distances[0])
         && own == matches.distance(match)
         && own / Math.sqrt(distances[1]) == matches.ratio(match);
-  }
-
-  private static ImageProcessor photograph() {
-    Path file = TestData.root().resolve("oxford/graf/img1.png");
-    if (Files.exists(file)) {
-      System.out.println("sift: the photograph is Oxford's graf 1");
-      return IJ.openImage(file.toString()).getProcessor();
-    }
-    System.out.println("sift: no test data, so a synthetic stand-in replaces the photograph");
-    return Scenes.spots(800, 640, 1).convertToByteProcessor(false);
-  }
-
-  private static ImagePlus mirrored(ImageProcessor tile, int width, int height) {
-    ByteProcessor image = new ByteProcessor(width, height);
-    for (int y = 0; y < height; y++) {
-      for (int x = 0; x < width; x++) {
-        image.set(x, y, tile.get(fold(x, tile.getWidth()), fold(y, tile.getHeight())));
-      }
-    }
-    return new ImagePlus("mirrored", image);
-  }
-
-  private static int fold(int index, int size) {
-    int within = index % (2 * size);
-    return within < size ? within : 2 * size - 1 - within;
   }
 }

@@ -1,7 +1,9 @@
 package kiln.bench;
 
-/** The workloads of one operation. The suite {@code label} is the class {@code LabelSuite}. */
+import java.io.IOException;
+
+/** The rows of one operation or one question. {@link Arguments} lists the suites by name. */
 interface Suite {
   /** Makes the inputs, times Kiln and its peers on them, and checks every result. */
-  void run(Bench bench);
+  void run(Bench bench) throws IOException;
 }

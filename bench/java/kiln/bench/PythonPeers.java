@@ -1,0 +1,101 @@
+package kiln.bench;
+
+import com.google.gson.Gson;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import kiln.core.BlockSource;
+import kiln.core.Blocks;
+import kiln.core.Job;
+import kiln.io.RawFile;
+
+/** Runs a script of {@code bench/peers} on Kiln's inputs, which it passes as raw files. */
+final class PythonPeers {
+  private final Bench bench;
+  private final Map<String, BlockSource> shared = new LinkedHashMap<>();
+
+  PythonPeers(Bench bench) {
+    this.bench = bench;
+  }
+
+  /** Hands over an image, which the script reads with {@code load(name)}. */
+  PythonPeers share(String name, BlockSource image) {
+    shared.put(name, image);
+    return this;
+  }
+
+  /** Takes the script's times and checks, if peers are wanted and there is a Python. */
+  void run(String script) throws IOException {
+    if (!bench.wantsPeers()) {
+      return;
+    }
+    try (Folder folder = new Folder()) {
+      shared.forEach((name, image) -> write(folder, name, image));
+      Path file = Paths.get(System.getProperty("kiln.bench", "bench"), "peers", script + ".py");
+      String python = System.getenv().getOrDefault("PYTHON", "python3");
+      String engine = bench.hasDevice() ? "device" : Bench.JAVA_ENGINE;
+      listen(new ProcessBuilder(python, "-B", "-u", file + "", folder.path + "", engine));
+    }
+  }
+
+  private void listen(ProcessBuilder script) {
+    try (BufferedReader lines =
+        new BufferedReader(
+            new InputStreamReader(
+                script.redirectErrorStream(true).start().getInputStream(),
+                StandardCharsets.UTF_8))) {
+      lines.lines().forEach(this::take);
+    } catch (IOException e) {
+      System.out.println("The Python peers are left out: " + e.getMessage());
+    }
+  }
+
+  /** Writes {@code NAME.TYPE.SIZES.raw}, with the sizes fastest first. */
+  private static void write(Folder folder, String name, BlockSource image) {
+    String sizes =
+        Arrays.stream(image.shape().sizes())
+            .mapToObj(Long::toString)
+            .collect(Collectors.joining("x"));
+    String type = image.type().name().toLowerCase(Locale.ROOT);
+    Path file = folder.resolve(String.join(".", name, type, sizes, "raw"));
+    try (RawFile raw = RawFile.create(file, image.shape(), image.type())) {
+      Blocks.copy(image, raw, Job.unwatched());
+    }
+  }
+
+  private void take(String line) {
+    if (!line.startsWith("{")) {
+      System.out.println(line);
+      return;
+    }
+    Message message = new Gson().fromJson(line, Message.class);
+    if (message.correct != null) {
+      bench.check(message.row, new Check(message.correct, message.text));
+    } else if (message.ms == null) {
+      bench.note(message.row, message.peer, message.text);
+      bench.note(Bench.onJava(message.row), message.peer, message.text);
+    } else if (message.host) {
+      bench.recordOnHost(message.row, message.peer, message.ms);
+    } else {
+      bench.record(message.row, message.peer, message.ms);
+    }
+  }
+
+  /** A line from {@code harness.py}: a check, a note or a time. */
+  private static final class Message {
+    String row;
+    String peer;
+    Boolean correct;
+    String text;
+    Double ms;
+    boolean host;
+  }
+}
