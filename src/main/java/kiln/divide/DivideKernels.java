@@ -30,7 +30,7 @@ final class DivideKernels {
     this.result = result;
     PixelType top = a == null ? quotient.divisorType : quotient.dividendType;
     PixelType out = quotient.resultType;
-    boolean floatDivision = quotient.isFloatDivision(scope.traits());
+    boolean floatDivision = quotient.isFloatDivision() && scope.traits().hasIeeeFloats();
     inFloats = floatDivision || quotient.isSmallIntegers();
     width =
         VECTOR_BYTES / Math.max(top.bytes(), Math.max(quotient.divisorType.bytes(), out.bytes()));

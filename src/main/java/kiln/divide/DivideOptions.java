@@ -20,28 +20,33 @@ public final class DivideOptions {
     return new DivideOptions(1, Rounding.NEAREST, ZeroRule.ZERO);
   }
 
-  /** Sets the factor that multiplies the dividend before the division. */
+  /** Sets the factor that multiplies the dividend before the division. It must be finite. */
   public DivideOptions withScale(double factor) {
     UsageException.require(Double.isFinite(factor), "'scale' must be a finite number.");
     return new DivideOptions(factor, rounding, zero);
   }
 
+  /** Sets how a quotient becomes an integer. A floating-point result ignores it. */
   public DivideOptions withRounding(Rounding rule) {
     return new DivideOptions(scale, rule, zero);
   }
 
+  /** Sets what a division by zero gives. An integer result refuses {@link ZeroRule#NAN}. */
   public DivideOptions withZero(ZeroRule rule) {
     return new DivideOptions(scale, rounding, rule);
   }
 
+  /** The factor that multiplies the dividend. */
   public double scale() {
     return scale;
   }
 
+  /** How a quotient becomes an integer. */
   public Rounding rounding() {
     return rounding;
   }
 
+  /** What a division by zero gives. */
   public ZeroRule zero() {
     return zero;
   }

@@ -2,8 +2,10 @@ package kiln.divide;
 
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
+import kiln.core.Blocks;
 import kiln.core.Imgs;
 import kiln.core.Internal;
+import kiln.core.Job;
 import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.device.DeviceImage;
@@ -18,12 +20,15 @@ import net.imglib2.type.numeric.RealType;
  * to the result's type, with the same bytes on every device. NaN becomes 0 in an integer result.
  *
  * <p>The divisor is repeated along each axis where its size is 1. Intervals are matched by size,
- * not position, so a view divides any part of an image. A result may be the dividend itself. Its
- * type is one of {@link PixelType}'s six.
+ * not position, so a view divides any part of an image. A result's type is one of {@link
+ * PixelType}'s six. Sizes that do not fit, or another type, give a {@link kiln.core.KilnException}.
  */
 public final class Division {
   /** Below this many pixels, the Java engine is done before a device has started. */
   private static final long WORTH_THE_BUS = 1 << 25;
+
+  /** The bytes of the largest repeated divisor that is copied in case the result holds it. */
+  private static final long MOST_COPIED = 256L << 20;
 
   private Division() {}
 
@@ -39,17 +44,29 @@ public final class Division {
     return Imgs.wrap(result, a.getType());
   }
 
-  /** {@code scale * a / b} into an image of {@code a}'s size. */
+  /**
+   * {@code scale * a / b} into an image of {@code a}'s size. The result may be either input, pixel
+   * for pixel. It may also hold a repeated divisor of up to 256 MiB, as when a stack is divided in
+   * place by its first plane. It must not share pixels with an input in any other way.
+   */
   public static void divide(
       RandomAccessibleInterval<? extends RealType<?>> a,
       RandomAccessibleInterval<? extends RealType<?>> b,
       RandomAccessibleInterval<? extends RealType<?>> result,
       DivideOptions options,
       Execution execution) {
-    divide(Imgs.source(a), Imgs.source(b), Imgs.exactSink(result), options, execution);
+    BlockSource dividend = Imgs.source(a);
+    BlockSource divisor = Imgs.source(b);
+    long count = divisor.shape().count();
+    if (count < dividend.shape().count() && count * divisor.type().bytes() <= MOST_COPIED) {
+      Planes copy = Planes.allocate(divisor.shape(), divisor.type());
+      Blocks.copy(divisor, copy, Job.unwatched());
+      divisor = copy;
+    }
+    divide(dividend, divisor, Imgs.exactSink(result), options, execution);
   }
 
-  /** {@code scale / b} into an image of {@code b}'s size. */
+  /** {@code scale / b} into an image of {@code b}'s size, which may be {@code b} itself. */
   public static void reciprocal(
       RandomAccessibleInterval<? extends RealType<?>> b,
       RandomAccessibleInterval<? extends RealType<?>> result,
@@ -58,13 +75,16 @@ public final class Division {
     divide(null, Imgs.source(b), Imgs.exactSink(result), options, execution);
   }
 
-  /** {@code scale * a / b} on the device, into an image from {@link Scope#create}. */
+  /**
+   * {@code scale * a / b} on the device, into an input or an image from {@link Scope#create}. It
+   * may return before the device has finished; the scope's later work waits for it.
+   */
   public static void divide(
       Scope scope, DeviceImage a, DeviceImage b, DeviceImage result, DivideOptions options) {
     OpenClDivision.resident(scope, Quotient.of(a, b, result, options), a, b, null, result);
   }
 
-  /** {@code scale / b} on the device, into an image from {@link Scope#create}. */
+  /** {@code scale / b} on the device, likewise. */
   public static void reciprocal(
       Scope scope, DeviceImage b, DeviceImage result, DivideOptions options) {
     divide(scope, null, b, result, options);
@@ -79,8 +99,10 @@ public final class Division {
 
   static void run(Quotient quotient, Operands images, Execution execution) {
     images.result.prepare();
+    // With its table, the Java engine divides in less time than the copies to and from a device.
+    boolean quick = quotient.shape.count() < WORTH_THE_BUS || TableDivider.takes(quotient);
     boolean java =
-        execution.isAutomatic() && quotient.shape.count() < WORTH_THE_BUS
+        execution.isAutomatic() && quick
             || execution.device() != null && !quotient.isExactOn(execution.device().traits());
     (java ? execution.onJava() : execution)
         .run(

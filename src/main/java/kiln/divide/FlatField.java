@@ -23,7 +23,7 @@ import net.imglib2.type.numeric.RealType;
  * A flat-field correction, prepared once for any number of images: {@code (input - dark) * mean /
  * (flat - dark)}, in double precision, rounded as {@link Division} does. The mean is that of the
  * finite values of {@code flat - dark} in each x-y plane. The references are repeated along each
- * axis where their size is 1. It is immutable.
+ * axis where their size is 1. It holds copies of them as doubles, and is immutable.
  */
 public final class FlatField {
   private final Planes span;
@@ -43,6 +43,7 @@ public final class FlatField {
     return of(Imgs.source(flat), null, Job.unwatched());
   }
 
+  /** A correction with a dark image. Along each axis the two have one size, or one has size 1. */
   public static FlatField of(
       RandomAccessibleInterval<? extends RealType<?>> flat,
       RandomAccessibleInterval<? extends RealType<?>> dark) {
@@ -82,7 +83,9 @@ public final class FlatField {
     return zeroDivisors;
   }
 
-  /** Corrects an image into another of its size. The options' scale multiplies the mean. */
+  /**
+   * Corrects an image into itself or another of its size. The options' scale multiplies the mean.
+   */
   public void apply(
       RandomAccessibleInterval<? extends RealType<?>> input,
       RandomAccessibleInterval<? extends RealType<?>> result,
@@ -91,6 +94,7 @@ public final class FlatField {
     apply(Imgs.source(input), Imgs.exactSink(result), options, execution);
   }
 
+  /** Corrects a source. */
   @Internal
   public void apply(
       BlockSource input, BlockSink result, DivideOptions options, Execution execution) {
@@ -98,7 +102,10 @@ public final class FlatField {
         quotient(input, result, options), new Operands(input, span, dark, result), execution);
   }
 
-  /** Corrects an image on the device, into one from {@link Scope#create}. */
+  /**
+   * Corrects an image on the device, into itself or one from {@link Scope#create}. Each call
+   * uploads the references.
+   */
   public void apply(Scope scope, DeviceImage input, DeviceImage result, DivideOptions options) {
     Quotient quotient = quotient(input, result, options);
     try (Scope references = scope.nested()) {

@@ -77,6 +77,10 @@ final class Quotient {
         shape.count(), scales.length == 1 ? shape.count() : shape.stride(Shape.CHANNEL), length);
   }
 
+  boolean isUnscaled() {
+    return scales.length == 1 && scales[0] == 1;
+  }
+
   boolean isSmallIntegers() {
     return resultType.isInteger() && hasSmallNumerator() && divisorType.bytes() <= 2;
   }
@@ -85,10 +89,9 @@ final class Quotient {
    * Whether one IEEE float division gives the result. Rounding a quotient of floats to double and
    * then to float is the same as rounding it once.
    */
-  boolean isFloatDivision(Traits traits) {
-    boolean unscaled = scales.length == 1 && scales[0] == 1 && fitsFloat(dividendType);
+  boolean isFloatDivision() {
+    boolean unscaled = isUnscaled() && fitsFloat(dividendType);
     return resultType == PixelType.FLOAT32
-        && traits.hasIeeeFloats()
         && fitsFloat(divisorType)
         && (unscaled || hasSmallNumerator());
   }
@@ -101,7 +104,7 @@ final class Quotient {
             || resultType == PixelType.FLOAT32;
     // A device without float denormals would flush them, even when it computes in double.
     boolean doubles = traits.hasFp64() && (traits.hasFloatDenormals() || !floats);
-    return isSmallIntegers() || isFloatDivision(traits) || doubles;
+    return isSmallIntegers() || isFloatDivision() && traits.hasIeeeFloats() || doubles;
   }
 
   private boolean hasSmallNumerator() {

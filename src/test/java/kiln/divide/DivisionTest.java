@@ -12,6 +12,7 @@ import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import java.util.Random;
+import java.util.stream.IntStream;
 import kiln.core.KilnException;
 import kiln.core.PixelType;
 import kiln.core.Planes;
@@ -43,6 +44,34 @@ public class DivisionTest extends OnEveryEngine {
       checkEveryRule(a, b, UINT8, scale);
     }
     checkEveryRule(a, b, FLOAT32, 1);
+    checkEveryRule(a, b, FLOAT32, -1000);
+  }
+
+  /** A quotient never falls as the dividend rises, so this covers every pair of 16-bit values. */
+  @Test
+  public void bothEndsOfEveryRunOfEqualQuotients() {
+    IntStream.Builder pairs = IntStream.builder();
+    for (int b = 1; b <= 0xffff; b++) {
+      pairs.add(b).add(0xffff << 16 | b);
+      for (int a = (b + 1) / 2; a <= 0xffff; a += b) {
+        pairs.add(a - 1 << 16 | b).add(a << 16 | b);
+      }
+    }
+    int[] all = pairs.build().toArray();
+    Shape shape = Shape.of(all.length);
+    Planes result = Planes.allocate(shape, UINT16);
+    Division.divide(
+        Images.of(UINT16, shape, i -> all[i] >>> 16),
+        Images.of(UINT16, shape, i -> all[i] & 0xffff),
+        result,
+        DEFAULTS,
+        engine.execution());
+    assertArrayEquals(
+        IntStream.of(all)
+            .mapToDouble(pair -> (2 * (pair >>> 16) + (pair & 0xffff)) / (2 * (pair & 0xffff)))
+            .toArray(),
+        Images.values(result),
+        0);
   }
 
   @Test
@@ -114,6 +143,20 @@ public class DivisionTest extends OnEveryEngine {
     assertEquals(13, copy.getAt(0, 0).get());
     Division.divide(corner, row, corner, DEFAULTS, engine.execution());
     assertArrayEquals(new byte[] {10, 20, 30, 40, 13, 9, 70, 20, 13}, pixels);
+  }
+
+  @Test
+  public void aStackIsDividedInPlaceByItsFirstPlane() {
+    int plane = 300 * 300;
+    byte[] pixels = new byte[4 * plane];
+    byte[] expected = new byte[pixels.length];
+    for (int i = 0; i < pixels.length; i++) {
+      expected[i] = (byte) (1 + i / plane);
+      pixels[i] = (byte) (10 * expected[i]);
+    }
+    Img<UnsignedByteType> stack = ArrayImgs.unsignedBytes(pixels, 300, 300, 4);
+    Division.divide(stack, Views.hyperSlice(stack, 2, 0), stack, DEFAULTS, engine.execution());
+    assertArrayEquals(expected, pixels);
   }
 
   @Test

@@ -1,0 +1,110 @@
+package kiln.divide;
+
+import java.util.Arrays;
+import kiln.core.Block;
+import kiln.core.Conversions;
+import kiln.core.PixelType;
+
+/** The definition itself, in doubles, which serves for any division. */
+final class DoubleDivider implements Divider {
+  /** Adding this and truncating rounds ties away from zero. Adding 0.5 would round it up too. */
+  private static final double ALMOST_HALF = Math.nextDown(0.5);
+
+  private final DivideOptions options;
+  private final double[] top = new double[BATCH];
+  private final double[] bottom = new double[BATCH];
+  private final int[] whole = new int[BATCH];
+
+  DoubleDivider(DivideOptions options) {
+    this.options = options;
+  }
+
+  @Override
+  public void divide(Block a, Block dark, double scale, Block b, Block result) {
+    for (int from = 0; from < result.length(); from += BATCH) {
+      int n = Math.min(BATCH, result.length() - from);
+      if (a == null) {
+        Arrays.fill(top, 1);
+      } else {
+        Conversions.toDoubles(a.slice(from, n), top, 0);
+      }
+      if (dark != null) {
+        Conversions.toDoubles(dark.slice(from, n), bottom, 0);
+        subtract(top, bottom, n);
+      }
+      Conversions.toDoubles(b.slice(from, n), bottom, 0);
+      divide(top, scale, bottom, n);
+      Block out = result.slice(from, n);
+      if (out.type().isInteger()) {
+        storeIntegers(out);
+      } else {
+        storeReals(out);
+      }
+    }
+  }
+
+  private static void subtract(double[] values, double[] offsets, int n) {
+    for (int i = 0; i < n; i++) {
+      values[i] -= offsets[i];
+    }
+  }
+
+  private static void divide(double[] values, double scale, double[] divisors, int n) {
+    for (int i = 0; i < n; i++) {
+      values[i] = values[i] * scale / divisors[i];
+    }
+  }
+
+  private void storeIntegers(Block out) {
+    int at = out.offset();
+    int n = out.length();
+    round(n, (int) out.type().min(), (int) out.type().max());
+    if (out.type() == PixelType.UINT8) {
+      byte[] bytes = out.bytes();
+      for (int i = 0; i < n; i++) {
+        bytes[at + i] = (byte) whole[i];
+      }
+    } else if (out.type() == PixelType.INT32) {
+      System.arraycopy(whole, 0, out.ints(), at, n);
+    } else {
+      short[] shorts = out.shorts();
+      for (int i = 0; i < n; i++) {
+        shorts[at + i] = (short) whole[i];
+      }
+    }
+  }
+
+  /** Java's cast saturates, and turns NaN into 0. */
+  private void round(int n, int min, int max) {
+    if (options.rounding() == Rounding.EVEN) {
+      for (int i = 0; i < n; i++) {
+        top[i] = Math.rint(top[i]);
+      }
+    }
+    double bias = options.rounding() == Rounding.NEAREST ? ALMOST_HALF : 0;
+    int byZero = options.zero() == ZeroRule.IMAGEJ ? max : 0;
+    for (int i = 0; i < n; i++) {
+      double q = top[i];
+      int rounded = (int) (q < 0 ? q - bias : q + bias);
+      whole[i] = bottom[i] == 0 ? byZero : Math.max(min, Math.min(max, rounded));
+    }
+  }
+
+  private void storeReals(Block out) {
+    int at = out.offset();
+    int n = out.length();
+    for (int i = 0; i < n; i++) {
+      if (!Double.isFinite(top[i])) {
+        top[i] = options.zero().settle(top[i], bottom[i]);
+      }
+    }
+    if (out.type() == PixelType.FLOAT32) {
+      float[] floats = out.floats();
+      for (int i = 0; i < n; i++) {
+        floats[at + i] = (float) top[i];
+      }
+    } else {
+      System.arraycopy(top, 0, out.doubles(), at, n);
+    }
+  }
+}
