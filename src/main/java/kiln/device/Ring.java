@@ -25,9 +25,10 @@ final class Ring implements AutoCloseable {
   /** Smaller calls lose time to the driver. */
   private static final int SLAB = 2 << 20;
 
-  /** A ring of this size stays in the processor's cache. One twice as large is 25% slower. */
+  /** With a slab for each thread, the ring stays in the cache. Twice that is 25% slower. */
   private static final int MAX_SLOTS = 16;
 
+  private static final int MIN_SLOTS = 4;
   private static final int MIN_CHUNK = 64 << 10;
   private static final int MAX_CHUNK = 256 << 10;
   private static final long NAP_NANOS = 50_000;
@@ -67,7 +68,7 @@ final class Ring implements AutoCloseable {
     for (int slab = 0; slab < slabs; slab++) {
       unvisited.set(slab, (int) Math.min(chunksPerSlab, chunks - (long) slab * chunksPerSlab));
     }
-    slots = powerOfTwo(Math.min(2L * slabs - 1, 4L * threads), 1, MAX_SLOTS);
+    slots = powerOfTwo(Math.min(2L * slabs - 1, Math.max(MIN_SLOTS, threads)), 1, MAX_SLOTS);
     memory = device.takePinned(queue, slots * SLAB);
   }
 
