@@ -79,7 +79,7 @@ public final class DeviceClassifier {
     }
     Buffer sure = confidence == null ? null : confidence.buffer();
     // Closing a scope waits for the device, which the fused kernel alone has no need to.
-    if (device.pixelBytes() == 0 && window <= 1) {
+    if (device.isFused() && window <= 1) {
       decide(scope, cube, whole, map.buffer(), sure);
       return;
     }
@@ -95,7 +95,7 @@ public final class DeviceClassifier {
 
   private void decide(Scope scope, DeviceImage cube, Layout whole, Buffer classes, Buffer sure) {
     long pixels = device.mostPixels();
-    if (device.pixelBytes() > 0) {
+    if (!device.isFused()) {
       long bytes = Math.min(WORKSPACE_BYTES, scope.largestBuffer());
       pixels = Math.min(pixels, bytes / device.pixelBytes());
     }

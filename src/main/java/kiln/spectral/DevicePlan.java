@@ -61,6 +61,11 @@ final class DevicePlan {
     return (long) Float.BYTES * (smoothedPlanes + projectedPlanes + kernelPlanes);
   }
 
+  /** Whether one kernel does it all, with no workspace. */
+  boolean isFused() {
+    return pixelBytes() == 0;
+  }
+
   /** The most pixels in one launch. */
   long mostPixels() {
     long work = 1;

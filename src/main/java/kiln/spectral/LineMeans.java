@@ -1,7 +1,7 @@
 package kiln.spectral;
 
+import java.util.Arrays;
 import java.util.Optional;
-import kiln.core.Block;
 import kiln.core.Conversions;
 import kiln.core.Job;
 import kiln.core.KilnException;
@@ -17,10 +17,9 @@ final class LineMeans {
   private final int bands;
   private final double[] wavelengths;
   private final double scaleFactor;
-  private final boolean pixelInterleaved;
 
-  /** The means in the order of one stored line: band after band, or for BIP pixel after pixel. */
-  private final double[] means;
+  /** By band, then by column. */
+  private final double[][] means;
 
   LineMeans(String name, Cube cube, Job job) {
     this.name = name;
@@ -28,27 +27,20 @@ final class LineMeans {
     bands = cube.bands();
     wavelengths = cube.wavelengths();
     scaleFactor = cube.scaleFactor();
-    pixelInterleaved = cube.interleave() == Interleave.BIP;
-    means = new double[Math.multiplyExact(columns, bands)];
     boolean planar = cube.interleave() == Interleave.BSQ;
+    means = planar ? new double[bands][] : new double[bands][columns];
+    long lineLength = (long) columns * bands;
     int length = planar ? columns : STRETCH;
     job.forRanges(
-        means.length,
+        lineLength,
         length,
         () -> {
-          Scratch scratch = new Scratch();
-          double[] line = new double[length];
+          Averager averager = new Averager(cube, length);
           return (start, count) -> {
-            long origin = planar ? start * cube.height() : start;
-            long stride = planar ? columns : means.length;
-            int[] missing = new int[count];
-            for (int y = 0; y < cube.height(); y++) {
-              Block samples = scratch.read(cube.samples(), origin + y * stride, count);
-              Conversions.toDoubles(samples, line, 0);
-              add(line, cube.ignoreValue(), (int) start, missing);
-            }
-            for (int i = 0; i < count; i++) {
-              means[(int) start + i] /= cube.height() - missing[i];
+            if (planar) {
+              means[(int) (start / columns)] = averager.of(start * cube.height(), columns, count);
+            } else {
+              scatter(averager.of(start, lineLength, count), start, cube.interleave());
             }
           };
         });
@@ -60,8 +52,7 @@ final class LineMeans {
 
   /** The mean, or NaN if no line has a value there. */
   double at(int band, int column) {
-    int x = columns == 1 ? 0 : column;
-    return means[pixelInterleaved ? x * bands + band : band * columns + x];
+    return means[band][columns == 1 ? 0 : column];
   }
 
   void check(int width, int cubeBands, double[] cubeWavelengths) {
@@ -78,12 +69,53 @@ final class LineMeans {
     return Recipe.scaleWarning(cubeFactor, scaleFactor, "the " + name + " reference");
   }
 
-  private void add(double[] line, double ignore, int start, int[] missing) {
-    for (int i = 0; i < missing.length; i++) {
-      if (Math.abs(line[i]) <= Double.MAX_VALUE && line[i] != ignore) {
-        means[start + i] += line[i];
+  /** Stores the means of a stretch of an interleaved line. */
+  private void scatter(double[] stretch, long start, Interleave interleave) {
+    for (int i = 0; i < stretch.length; i++) {
+      long at = start + i;
+      if (interleave == Interleave.BIP) {
+        means[(int) (at % bands)][(int) (at / bands)] = stretch[i];
       } else {
-        missing[i]++;
+        means[(int) (at / columns)][(int) (at % columns)] = stretch[i];
+      }
+    }
+  }
+
+  /** One thread's buffers. */
+  private static final class Averager {
+    private final Cube cube;
+    private final Scratch scratch = new Scratch();
+    private final double[] line;
+    private final int[] missing;
+
+    Averager(Cube cube, int length) {
+      this.cube = cube;
+      line = new double[length];
+      missing = new int[length];
+    }
+
+    /** The means of {@code count} samples of each line, where lines lie {@code stride} apart. */
+    double[] of(long origin, long stride, int count) {
+      int height = cube.height();
+      double[] sums = new double[count];
+      Arrays.fill(missing, 0);
+      for (int y = 0; y < height; y++) {
+        Conversions.toDoubles(scratch.read(cube.samples(), origin + y * stride, count), line, 0);
+        add(sums, cube.ignoreValue());
+      }
+      for (int i = 0; i < count; i++) {
+        sums[i] /= height - missing[i];
+      }
+      return sums;
+    }
+
+    private void add(double[] sums, double ignore) {
+      for (int i = 0; i < sums.length; i++) {
+        if (Double.isFinite(line[i]) && line[i] != ignore) {
+          sums[i] += line[i];
+        } else {
+          missing[i]++;
+        }
       }
     }
   }

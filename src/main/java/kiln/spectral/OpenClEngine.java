@@ -18,8 +18,8 @@ import kiln.device.Scope;
  * pixel type, on several queues at once so that packing, transfers and kernels overlap.
  */
 final class OpenClEngine implements SpectralEngine {
-  /** Drivers do best with few queues and large transfers. */
-  private static final long LANE_BYTES = 256 * Budget.MIB;
+  /** The memory of all lanes together. Drivers do best with few queues and large transfers. */
+  private static final long STRIP_BYTES = 512 * Budget.MIB;
 
   private static final int LANES = 2;
 
@@ -67,7 +67,9 @@ final class OpenClEngine implements SpectralEngine {
   public void classify(Cube cube, BlockSink numbers, BlockSink confidence, Job job) {
     try (Scope part = scope.nested(job)) {
       Buffer codes = Verdicts.plainCodes(part);
-      Feed feed = new Feed(part, cube, 1 + Float.BYTES, LANES, Long.MAX_VALUE);
+      // A second lane slows the copy by more than the time of the one fused kernel that it hides.
+      int lanes = device.isFused() ? 1 : LANES;
+      Feed feed = new Feed(part, cube, 1 + Float.BYTES, lanes, Long.MAX_VALUE);
       part.stream(
           feed.strips.count(),
           feed.lanes,
@@ -166,7 +168,7 @@ final class OpenClEngine implements SpectralEngine {
       long launchRows = Math.min(mostPixels, device.mostPixels()) / cube.width();
       strips =
           new Strips(
-              cube, bands, Math.min(Math.min(rows / lanes, LANE_BYTES / rowBytes), launchRows));
+              cube, bands, Math.min(Math.min(rows, STRIP_BYTES / rowBytes) / lanes, launchRows));
     }
 
     /** The pixels in the tallest strip. */

@@ -76,7 +76,7 @@ void copyLater(local void* to, global const void* from) {
                    : "memory");
 }
 
-// The i-th piece of band j's row of a table. A narrow table costs next to no traffic.
+// The i-th piece of band j's row of a table.
 #define LEVELS_PIECE(table, columns) \
   (table + (min(j, bands - 1) * columns + min(left + 4 * i, columns - 4)))
 
@@ -92,8 +92,10 @@ void copyLater(local void* to, global const void* from) {
     }                                                                                              \
     UNROLLED(int k = 0; k < SHARE(LEVEL_PIECES); k++) {                                            \
       int i = piece + k * BAND_ITEMS;                                                              \
-      if (i < LEVEL_PIECES) {                                                                      \
+      if (i < scalePieces) {                                                                       \
         copyLater(&to->levels[band][i], LEVELS_PIECE(scales, scaleColumns));                       \
+      }                                                                                            \
+      if (i < offsetPieces) {                                                                      \
         copyLater(&to->levels[band][LEVEL_PIECES + i], LEVELS_PIECE(offsets, offsetColumns));      \
       }                                                                                            \
     }                                                                                              \
@@ -122,6 +124,9 @@ kernel void project(CUBE, global const float* restrict weights, global const flo
     line[k] = cube + origin + min(top + i / ROW_PIECES, rows - 1) * rowStride +
               min(left + i % ROW_PIECES * PER_PIECE, width - PER_PIECE);
   }
+  // A table whose columns are alike is copied only once: many copies of one address are slow.
+  int scalePieces = scaleColumns == width ? LEVEL_PIECES : 1;
+  int offsetPieces = offsetColumns == width ? LEVEL_PIECES : 1;
   int slot = slots[min(band, bands - 1)];
   UNROLLED(int a = 0; a < AHEAD; a++) { FETCH(a, a) }
 
@@ -144,8 +149,8 @@ kernel void project(CUBE, global const float* restrict weights, global const flo
     float4 values[2][ROWS];
     UNROLLED(int h = 0; h < 2; h++) {
       local const PACKED* samples = (local const PACKED*)stage->samples[t + 4 * h];
-      float4 scale = stage->levels[t + 4 * h][quad];
-      float4 offset = stage->levels[t + 4 * h][LEVEL_PIECES + quad];
+      float4 scale = stage->levels[t + 4 * h][min(quad, scalePieces - 1)];
+      float4 offset = stage->levels[t + 4 * h][LEVEL_PIECES + min(quad, offsetPieces - 1)];
       UNROLLED(int r = 0; r < ROWS; r++) {
         float4 stored = UNPACK(samples[((int)get_local_id(1) * ROWS + r) * (ACROSS / 4) + quad]);
         values[h][r] = stored * scale + offset;
