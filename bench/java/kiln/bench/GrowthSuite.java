@@ -93,7 +93,9 @@ final class GrowthSuite implements Suite {
   /** Records the peaks, and says whether both commands succeeded. */
   private boolean stream(String row, String device, List<String> small, List<String> large) {
     String[] words = {device, new Gson().toJson(small), new Gson().toJson(large)};
-    List<String> options = Arrays.asList(HEAP, "-XX:+UseSerialGC");
+    // By default a full collection leaves some garbage in place, which would count as live.
+    List<String> options =
+        Arrays.asList(HEAP, "-XX:+UseSerialGC", "-XX:MarkSweepAlwaysCompactCount=1");
     Session child = Session.run(new ProcessBuilder(Session.java(options, Streamed.class, words)));
     if (child.status() != 0) {
       bench.report.unfinished.add(row + ": " + child.err());
