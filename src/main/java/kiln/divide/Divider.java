@@ -6,7 +6,7 @@ import kiln.core.Block;
  * The Java engine's arithmetic. All kinds give the bytes of the definition. One thread uses one.
  */
 interface Divider {
-  /** The pixels that are converted at once, so that they stay in the cache. */
+  /** The most pixels in one call, so that their converted values stay in the cache. */
   int BATCH = 1024;
 
   /** The cheapest arithmetic that is exact for a division. */

@@ -21,25 +21,22 @@ final class DoubleDivider implements Divider {
 
   @Override
   public void divide(Block a, Block dark, double scale, Block b, Block result) {
-    for (int from = 0; from < result.length(); from += BATCH) {
-      int n = Math.min(BATCH, result.length() - from);
-      if (a == null) {
-        Arrays.fill(top, 1);
-      } else {
-        Conversions.toDoubles(a.slice(from, n), top, 0);
-      }
-      if (dark != null) {
-        Conversions.toDoubles(dark.slice(from, n), bottom, 0);
-        subtract(top, bottom, n);
-      }
-      Conversions.toDoubles(b.slice(from, n), bottom, 0);
-      divide(top, scale, bottom, n);
-      Block out = result.slice(from, n);
-      if (out.type().isInteger()) {
-        storeIntegers(out);
-      } else {
-        storeReals(out);
-      }
+    int n = result.length();
+    if (a == null) {
+      Arrays.fill(top, 1);
+    } else {
+      Conversions.toDoubles(a, top, 0);
+    }
+    if (dark != null) {
+      Conversions.toDoubles(dark, bottom, 0);
+      subtract(top, bottom, n);
+    }
+    Conversions.toDoubles(b, bottom, 0);
+    divide(top, scale, bottom, n);
+    if (result.type().isInteger()) {
+      storeIntegers(result);
+    } else {
+      storeReals(result);
     }
   }
 
@@ -85,8 +82,13 @@ final class DoubleDivider implements Divider {
     int byZero = options.zero() == ZeroRule.IMAGEJ ? max : 0;
     for (int i = 0; i < n; i++) {
       double q = top[i];
-      int rounded = (int) (q < 0 ? q - bias : q + bias);
-      whole[i] = bottom[i] == 0 ? byZero : Math.max(min, Math.min(max, rounded));
+      if (q >= 0 && q < max) {
+        whole[i] = (int) (q + bias);
+      } else if (bottom[i] == 0) {
+        whole[i] = byZero;
+      } else {
+        whole[i] = q > 0 ? max : Math.max(min, (int) (q - bias));
+      }
     }
   }
 

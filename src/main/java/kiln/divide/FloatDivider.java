@@ -16,22 +16,20 @@ final class FloatDivider implements Divider {
 
   @Override
   public void divide(Block a, Block dark, double scale, Block b, Block result) {
-    for (int from = 0; from < result.length(); from += BATCH) {
-      int n = Math.min(BATCH, result.length() - from);
-      if (a == null) {
-        Arrays.fill(top, 1);
-      } else {
-        Conversions.toFloats(a.slice(from, n), top, 0);
-      }
-      Conversions.toFloats(b.slice(from, n), bottom, 0);
-      divide(top, (float) scale, bottom, n);
-      for (int i = 0; i < n; i++) {
-        if (!Float.isFinite(top[i])) {
-          top[i] = (float) zero.settle(top[i], bottom[i]);
-        }
-      }
-      System.arraycopy(top, 0, result.floats(), result.offset() + from, n);
+    int n = result.length();
+    if (a == null) {
+      Arrays.fill(top, 1);
+    } else {
+      Conversions.toFloats(a, top, 0);
     }
+    Conversions.toFloats(b, bottom, 0);
+    divide(top, (float) scale, bottom, n);
+    for (int i = 0; i < n; i++) {
+      if (!Float.isFinite(top[i])) {
+        top[i] = (float) zero.settle(top[i], bottom[i]);
+      }
+    }
+    System.arraycopy(top, 0, result.floats(), result.offset(), n);
   }
 
   private static void divide(float[] values, float scale, float[] divisors, int n) {

@@ -39,7 +39,14 @@ final class JavaDivision implements Job.Worker {
     Block b = divisors.read(images.b, start, count);
     Block dark = images.dark == null ? null : darks.read(images.dark, start, count);
     Block result = results.target(images.result, start, count);
-    divider.divide(a, dark, quotient.scaleAt(start), b, result);
+    double scale = quotient.scaleAt(start);
+    for (int at = 0; at < count; at += Divider.BATCH) {
+      divider.divide(batch(a, at), batch(dark, at), scale, batch(b, at), batch(result, at));
+    }
     results.commit(images.result, start, result);
+  }
+
+  private static Block batch(Block piece, int at) {
+    return piece == null ? null : piece.slice(at, Math.min(Divider.BATCH, piece.length() - at));
   }
 }
