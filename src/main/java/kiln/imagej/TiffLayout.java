@@ -1,5 +1,6 @@
 package kiln.imagej;
 
+import ij.io.FileInfo;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Map;
 
 /** How a TIFF stores its samples. ImageJ opens some layouts with wrong values and no error. */
 final class TiffLayout {
+  private static final int WIDTH = 256;
   private static final int BITS = 258;
   private static final int COMPRESSION = 259;
   private static final int SAMPLES = 277;
@@ -52,6 +54,10 @@ final class TiffLayout {
         (compressed ? "compressed " : "") + bits + "-bit samples",
         "with 8, 16 or 32 bits");
     refuse(
+        bits == 10 && tags.getOrDefault(WIDTH, 0) % 4 != 0,
+        "10-bit rows of this width",
+        "with 16 bits");
+    refuse(
         compressed && format == FLOAT && tags.getOrDefault(PREDICTOR, 1) > 1,
         "floats that are compressed with a predictor",
         "without one");
@@ -68,6 +74,24 @@ final class TiffLayout {
         !readable || bits > 16 || format == SIGNED,
         "this layout of " + samples + " samples per pixel",
         "with one grey plane on each page (in tifffile, photometric='minisblack')");
+  }
+
+  /**
+   * Throws unless ImageJ finds a page's strips. Uncompressed ones must be in order, and back to
+   * back unless they are of 16 bits.
+   */
+  static void checkStrips(FileInfo page) throws IOException {
+    int[] starts = page.stripOffsets;
+    int[] lengths = page.stripLengths;
+    boolean compressed = page.compression > FileInfo.COMPRESSION_NONE;
+    if (starts == null || lengths == null || compressed || page.samplesPerPixel > 1) {
+      return;
+    }
+    boolean skips = page.getBytesPerPixel() == 2;
+    for (int i = 1; i < Math.min(starts.length, lengths.length); i++) {
+      long step = Integer.toUnsignedLong(starts[i]) - Integer.toUnsignedLong(starts[i - 1]);
+      refuse(step < 0 || !skips && step > lengths[i - 1], "scattered strips", "as a new file");
+    }
   }
 
   private static void refuse(boolean unreadable, String what, String how) throws IOException {

@@ -136,6 +136,9 @@ public final class Tiffs {
       if (planes == null || planes.length == 0 || planes[0].width <= 0 || planes[0].height <= 0) {
         throw new IOException("its TIFF header is damaged");
       }
+      for (FileInfo plane : planes) {
+        TiffLayout.checkStrips(plane);
+      }
       return planes;
     } catch (IOException e) {
       throw FileErrors.reading(file, e);

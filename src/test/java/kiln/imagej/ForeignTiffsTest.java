@@ -45,6 +45,7 @@ public class ForeignTiffsTest {
     refused("predictor", page(BITS, 32, FORMAT, 3, COMPRESSION, 5, PREDICTOR, 3));
     refused("tiles", page(TILE_WIDTH, 16));
     refused("16-bit floats", page(BITS, 16, FORMAT, 3));
+    refused("10-bit rows", page(BITS, 10));
     refused("4-bit", page(BITS, 4));
     refused("compression (7)", page(COMPRESSION, 7));
     refused("compressed 1-bit", page(BITS, 1, COMPRESSION, 32773));
@@ -54,6 +55,22 @@ public class ForeignTiffsTest {
     refused("3 samples", page(SAMPLES, 3, BITS, 16, PLANAR, 2, COMPRESSION, 5));
     refused("3 samples", page(SAMPLES, 3, PLANAR, 2), page(SAMPLES, 3, PLANAR, 2));
     refused("pages differ", page(), page(), page(WIDTH, 1));
+  }
+
+  @Test
+  public void stripsOutOfOrderOrApartAreRefused() throws IOException {
+    FileInfo page = new FileInfo();
+    page.stripLengths = new int[] {10, 10, 10};
+    page.stripOffsets = new int[] {8, 18, 28};
+    TiffLayout.checkStrips(page);
+    page.stripOffsets = new int[] {8, 20, 32};
+    assertThrows(IOException.class, () -> TiffLayout.checkStrips(page));
+    page.fileType = FileInfo.GRAY16_UNSIGNED;
+    TiffLayout.checkStrips(page);
+    page.stripOffsets = new int[] {8, 28, 18};
+    assertThrows(IOException.class, () -> TiffLayout.checkStrips(page));
+    page.compression = FileInfo.LZW;
+    TiffLayout.checkStrips(page);
   }
 
   @Test
