@@ -177,8 +177,12 @@ public final class Form {
   /** The keys that apply and differ from their defaults, as a macro would give them. */
   public Map<String, String> options() {
     Map<String, String> options = new LinkedHashMap<>();
+    // A batch that is given one file to save drops its defaults for the others.
+    boolean allFiles =
+        batch && keys.all().stream().anyMatch(k -> k.hasStyle(Key.SAVE) && isChanged(k));
     for (Key key : keys.all()) {
-      if (applies(key) && isChanged(key)) {
+      boolean kept = allFiles && key.hasStyle(Key.SAVE) && !initial(key).isEmpty();
+      if (applies(key) && (isChanged(key) || kept)) {
         options.put(key.name(), get(key));
       }
     }

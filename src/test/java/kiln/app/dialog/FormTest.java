@@ -93,6 +93,8 @@ public final class FormTest {
     batch.check();
     assertEquals("threshold=Otsu min_size=20", options(batch));
     assertTrue(batch.get(key(batch, "output")).contains("{name}"));
+    set(batch, "summary", "counts.csv");
+    assertEquals("{sub}/{name}-label.tif", batch.options().get("output"));
     set(batch, "output", "");
     assertEquals("", batch.options().get("output"));
   }
