@@ -9,6 +9,7 @@ import kiln.device.Scope;
 import net.haesleinhuepf.clij.clearcl.ClearCLBuffer;
 import net.haesleinhuepf.clij.clearcl.ClearCLContext;
 import net.haesleinhuepf.clij.clearcl.ClearCLImage;
+import net.haesleinhuepf.clij.clearcl.abs.ClearCLBase;
 
 /**
  * Runs any of Kiln's operations on CLIJ2's images, in CLIJ2's own context and with no copy.
@@ -27,22 +28,34 @@ public final class Clij {
     return Interop.openPeer(context.getDefaultQueue().getPeerPointer().getPointer());
   }
 
-  /** A buffer as an input or a result of an operation. It stays CLIJ2's to release. */
+  /**
+   * A buffer as an input or a result of an operation. It stays CLIJ2's to release, after the scope.
+   *
+   * @throws KilnException if it is released, of another context, of several channels, or of a type
+   *     that is not a {@link PixelType}
+   */
   public static DeviceImage wrap(Scope scope, ClearCLBuffer buffer) {
-    if (buffer.getPeerPointer() == null) {
-      throw new KilnException("The CLIJ2 image has been released.");
-    }
     if (buffer.getNumberOfChannels() != 1) {
       throw new KilnException("Kiln takes CLIJ2 buffers of one channel only.");
     }
-    return Interop.wrapPeer(
-        scope, buffer.getPeerPointer().getPointer(), typeOf(buffer), buffer.getDimensions());
+    return Interop.wrapPeer(scope, peerOf(buffer), typeOf(buffer), buffer.getDimensions());
   }
 
-  /** An image object, to convert from or to. It stays CLIJ2's to release. */
+  /**
+   * An image object, to convert from or to. It stays CLIJ2's to release, after the scope.
+   *
+   * @throws KilnException if it is released
+   */
   public static ImageObject wrap(Scope scope, ClearCLImage image) {
     int channels = (int) image.getNumberOfChannels();
-    return Interop.wrapImagePeer(scope, image.getPeerPointer().getPointer(), channels);
+    return Interop.wrapImagePeer(scope, peerOf(image), channels);
+  }
+
+  private static Object peerOf(ClearCLBase image) {
+    if (image.getPeerPointer() == null) {
+      throw new KilnException("The CLIJ2 image has been released.");
+    }
+    return image.getPeerPointer().getPointer();
   }
 
   private static PixelType typeOf(ClearCLBuffer buffer) {

@@ -94,6 +94,9 @@ public class ClijTest {
     try (Scope scope = Clij.open(signed.getContext());
         Scope own = Engine.OPENCL.execution().open()) {
       assertThrows(KilnException.class, () -> Clij.wrap(scope, signed));
+      ClearCLImage released = clij.create(new long[] {2, 2}, ImageChannelDataType.Float);
+      clij.release(released);
+      assertThrows(KilnException.class, () -> Clij.wrap(scope, released));
       String message = assertThrows(KilnException.class, () -> Clij.wrap(own, floats)).getMessage();
       assertTrue(message, message.contains("another OpenCL context"));
     }
