@@ -20,6 +20,13 @@ interface Workload {
     return Session.perform(command(), keys().and("device", device));
   }
 
+  /** The input's size, as text. */
+  default String size() {
+    ImagePlus input = (ImagePlus) keys().get("input");
+    int depth = input.getStackSize();
+    return input.getWidth() + " x " + input.getHeight() + (depth > 1 ? " x " + depth : "");
+  }
+
   /** A workload whose result is one image, which can also be made from file to file. */
   interface OfImage extends Workload {
     Check check(ImagePlus result);
