@@ -42,7 +42,10 @@ final class Extrema {
   private final class Scanner implements Job.RangeWorker {
     private final QuadraticFit fit = new QuadraticFit();
     private final float[][] differences = new float[3][width];
-    private final float[] lead = new float[width];
+    private final float[] shifted = new float[width];
+
+    /** Zero where a sample may be an extremum, else negative. */
+    private final float[] doubt = new float[width];
 
     @Override
     public void run(long start, int count) {
@@ -67,25 +70,39 @@ final class Extrema {
     }
 
     private void scan(int level, int y, float[] row) {
-      markTurns(differences[(y + 2) % 3], row, differences[(y + 1) % 3]);
       float threshold = 0.5f * space.contrast;
-      for (int x = BORDER; x < width - BORDER; x++) {
-        float value = row[x];
-        // One branch, as each test alone is hard to predict.
-        if (lead[x] >= 0
-            & Math.abs(value) > threshold
-            & (value - row[x - 1]) * value >= 0
-            & (value - row[x + 1]) * value >= 0) {
+      for (int x = 0; x < doubt.length; x++) {
+        float excess = Math.abs(row[x]) - threshold;
+        doubt[x] = excess - Math.abs(excess);
+      }
+      compare(row, differences[(y + 2) % 3]);
+      compare(row, differences[(y + 1) % 3]);
+      System.arraycopy(row, 1, shifted, 0, width - 1);
+      compare(row, shifted);
+      System.arraycopy(row, 0, shifted, 1, width - 1);
+      compare(row, shifted);
+      for (int x = next(BORDER); x < width - BORDER; x = next(x + 1)) {
+        if (Math.abs(row[x]) > threshold) {
           examine(x, y, level);
         }
       }
     }
 
-    /** Makes {@link #lead} negative where a row lies strictly between its two neighbours. */
-    private void markTurns(float[] above, float[] row, float[] below) {
-      for (int x = 0; x < lead.length; x++) {
-        lead[x] = (row[x] - above[x]) * (row[x] - below[x]);
+    /** Adds doubt where a neighbour lies further from zero, on the same side. */
+    private void compare(float[] row, float[] neighbours) {
+      for (int x = 0; x < doubt.length; x++) {
+        float lead = (row[x] - neighbours[x]) * row[x];
+        doubt[x] += lead - Math.abs(lead);
       }
+    }
+
+    private int next(int from) {
+      for (int x = from; x < doubt.length; x++) {
+        if (doubt[x] >= 0) {
+          return x;
+        }
+      }
+      return width;
     }
 
     private void examine(int x, int y, int level) {
@@ -143,8 +160,14 @@ final class Extrema {
     }
 
     private void load(int x, int y, int level) {
-      for (int i = 0; i < fit.cube.length; i++) {
-        fit.cube[i] = difference(x + i % 3 - 1, y + i / 3 % 3 - 1, level + i / 9 - 1);
+      for (int i = 0, z = level - 1; z <= level + 1; z++) {
+        for (int row = y - 1; row <= y + 1; row++, i += 3) {
+          float[] upper = levels[z + 1][row];
+          float[] lower = levels[z][row];
+          fit.cube[i] = upper[x - 1] - lower[x - 1];
+          fit.cube[i + 1] = upper[x] - lower[x];
+          fit.cube[i + 2] = upper[x + 1] - lower[x + 1];
+        }
       }
     }
 

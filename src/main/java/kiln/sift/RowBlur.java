@@ -2,24 +2,26 @@ package kiln.sift;
 
 /**
  * One thread's separable Gaussian filter, a row at a time: down the columns, then along the row.
- * The JIT vectorises only loops that use one index for all arrays, so the second pass also runs
- * over whole rows: shifted copies.
+ * The JIT vectorises only loops that use one index for all arrays, so the second pass runs over
+ * shifted copies. Both go in stretches that stay in the fastest cache.
  */
 final class RowBlur {
+  private static final int STRETCH = 1024;
+
   private final float[] taps;
   private final int radius;
   private final int width;
-  private final float[] column;
   private final float[] padded;
+  private final float[] sums;
   private final float[][] shifted;
 
   RowBlur(float[] taps, int width) {
     this.taps = taps;
     this.width = width;
     radius = taps.length - 1;
-    column = new float[width];
     padded = new float[width + 2 * radius];
-    shifted = new float[4][width];
+    sums = new float[Math.min(width, STRETCH)];
+    shifted = new float[4][sums.length];
   }
 
   /** An index mirrored about the first or last sample, and held there if it is still outside. */
@@ -29,46 +31,60 @@ final class RowBlur {
   }
 
   void blur(float[][] image, int y, float[] out) {
-    int height = image.length;
-    scale(image[y], column);
-    for (int k = 1; k <= radius; k += 2) {
-      add(
-          k,
-          image[mirror(y - k, height)],
-          image[mirror(y + k, height)],
-          image[mirror(y - k - 1, height)],
-          image[mirror(y + k + 1, height)],
-          column);
+    for (int x = 0; x < width; x += STRETCH) {
+      blurColumns(image, y, out, x, Math.min(width, x + STRETCH));
     }
-    System.arraycopy(column, 0, padded, radius, width);
+    System.arraycopy(out, 0, padded, radius, width);
     for (int k = 1; k <= radius; k++) {
-      padded[radius - k] = column[mirror(-k, width)];
-      padded[radius + width - 1 + k] = column[mirror(width - 1 + k, width)];
+      padded[radius - k] = out[mirror(-k, width)];
+      padded[radius + width - 1 + k] = out[mirror(width - 1 + k, width)];
     }
-    scale(column, out);
-    for (int k = 1; k <= radius; k += 2) {
-      int next = Math.min(k + 1, radius);
-      add(k, shift(0, -k), shift(1, k), shift(2, -next), shift(3, next), out);
+    for (int x = 0; x < width; x += STRETCH) {
+      blurRow(out, x, Math.min(width - x, STRETCH));
     }
   }
 
-  private float[] shift(int slot, int by) {
-    System.arraycopy(padded, radius + by, shifted[slot], 0, width);
+  private void blurColumns(float[][] image, int y, float[] out, int from, int to) {
+    int height = image.length;
+    scale(image[y], out, from, to);
+    for (int k = 1; k <= radius; k += 2) {
+      float[] a = image[mirror(y - k, height)];
+      float[] b = image[mirror(y + k, height)];
+      float[] c = image[mirror(y - k - 1, height)];
+      float[] d = image[mirror(y + k + 1, height)];
+      add(k, a, b, c, d, out, from, to);
+    }
+  }
+
+  private void blurRow(float[] out, int x, int count) {
+    scale(shift(0, x, count), sums, 0, count);
+    for (int k = 1; k <= radius; k += 2) {
+      int next = Math.min(k + 1, radius);
+      float[] a = shift(0, x - k, count);
+      float[] b = shift(1, x + k, count);
+      add(k, a, b, shift(2, x - next, count), shift(3, x + next, count), sums, 0, count);
+    }
+    System.arraycopy(sums, 0, out, x, count);
+  }
+
+  private float[] shift(int slot, int x, int count) {
+    System.arraycopy(padded, radius + x, shifted[slot], 0, count);
     return shifted[slot];
   }
 
-  private void scale(float[] row, float[] out) {
+  private void scale(float[] row, float[] out, int from, int to) {
     float weight = taps[0];
-    for (int x = 0; x < out.length; x++) {
+    for (int x = from; x < to; x++) {
       out[x] = weight * row[x];
     }
   }
 
   /** Adds the pairs of rows at distances k and k + 1. */
-  private void add(int k, float[] a, float[] b, float[] c, float[] d, float[] sum) {
+  private void add(
+      int k, float[] a, float[] b, float[] c, float[] d, float[] sum, int from, int to) {
     float near = taps[k];
     float far = k < radius ? taps[k + 1] : 0;
-    for (int x = 0; x < sum.length; x++) {
+    for (int x = from; x < to; x++) {
       sum[x] += near * (a[x] + b[x]) + far * (c[x] + d[x]);
     }
   }
