@@ -50,7 +50,7 @@ final class Describer {
 
   /** The peaks of the histogram of directions, in degrees. */
   private float[] orientations(Extremum extremum) {
-    vote(extremum);
+    gather(extremum);
     float highest = 0;
     for (int bin = 0; bin < BINS; bin++) {
       float near = at(votes, bin - 1) + at(votes, bin + 1);
@@ -73,24 +73,28 @@ final class Describer {
     return Arrays.copyOf(angles, count);
   }
 
-  /** Each gradient votes for the two nearest bins. */
-  private void vote(Extremum extremum) {
+  private void gather(Extremum extremum) {
     float sigma = WINDOW * extremum.sigma;
-    gradients.around(extremum, levels[extremum.level], (int) (3 * sigma + 0.5f), sigma);
+    gradients.around(extremum, levels[extremum.level], (int) (3 * sigma + 0.5f), sigma, this::vote);
     Arrays.fill(votes, 0);
-    int count = gradients.right() - gradients.left() + 1;
     for (int y = gradients.top(); y <= gradients.bottom(); y++) {
-      gradients.read(gradients.left(), y, count);
-      for (int i = 0; i < count; i++) {
-        float position = gradients.turns[i] * BINS;
-        int bin = (int) position;
-        float share = gradients.weights[i] * (position - bin);
-        votes[bin] += gradients.weights[i] - share;
-        votes[bin + 1] += share;
-      }
+      gradients.add(y, gradients.left(), gradients.right());
     }
+    gradients.flush();
     votes[0] += votes[BINS];
     votes[1] += votes[BINS + 1];
+  }
+
+  /** Each gradient votes for the two nearest bins. */
+  private void vote(int count) {
+    float[] weights = gradients.weights;
+    for (int i = 0; i < count; i++) {
+      float position = gradients.turns[i] * BINS;
+      int bin = (int) position;
+      float share = weights[i] * (position - bin);
+      votes[bin] += weights[i] - share;
+      votes[bin + 1] += share;
+    }
   }
 
   private static float at(float[] histogram, int bin) {

@@ -15,15 +15,31 @@ final class Descriptor {
   /** Samples vote up to this many cells from the centre, along each of the keypoint's axes. */
   private static final float HALF = 0.5f * (CELLS + 1);
 
-  /** The histogram has spare cells all round, so that votes need no bounds. */
-  private static final int SIDE = CELLS + 2;
+  /** The histogram has two spare cells all round, so that votes need no bounds. */
+  private static final int SPARE = 2;
+
+  private static final int SIDE = CELLS + 2 * SPARE;
+
+  /** A cell holds two turns of directions, so that votes need not wrap. */
+  private static final int SLOTS = 2 * DIRECTIONS + 2;
+
+  /** Adding this and taking it away rounds a float to a whole number. */
+  private static final float ROUNDER = 0x1.8p23f;
 
   private static final float CLIP = 0.2f;
   private static final float LENGTH = 512;
 
   private final Gradients gradients;
-  private final float[] histogram = new float[SIDE * SIDE * DIRECTIONS];
+  private final float[] histogram = new float[SIDE * SIDE * SLOTS];
   private final float[] values = new float[DESCRIPTOR_LENGTH];
+  private final float[] across = new float[Gradients.BATCH];
+  private final float[] down = new float[Gradients.BATCH];
+  private final float[] bins = new float[Gradients.BATCH];
+
+  // The keypoint's axis in cells per sample, and its angle in turns.
+  private float cos;
+  private float sin;
+  private float start;
 
   Descriptor(Gradients gradients) {
     this.gradients = gradients;
@@ -36,35 +52,36 @@ final class Descriptor {
 
   void gather(Extremum extremum, float[][] level, float angle) {
     float cell = CELL * extremum.sigma;
-    gradients.around(extremum, level, radius(extremum.sigma), 0.5f * CELLS * cell);
-    float cos = (float) Math.cos(Math.toRadians(angle)) / cell;
-    float sin = (float) Math.sin(Math.toRadians(angle)) / cell;
+    gradients.around(extremum, level, radius(extremum.sigma), 0.5f * CELLS * cell, this::vote);
+    cos = (float) Math.cos(Math.toRadians(angle)) / cell;
+    sin = (float) Math.sin(Math.toRadians(angle)) / cell;
+    start = angle / 360;
     Arrays.fill(histogram, 0);
+    double perU = 1 / Math.copySign(Math.max(Math.abs(cos), 1e-12), cos);
+    double perV = 1 / Math.copySign(Math.max(Math.abs(sin), 1e-12), -sin);
     for (int y = gradients.top(); y <= gradients.bottom(); y++) {
-      // The cell coordinates of this row's sample in the keypoint's column.
-      float u = HALF + sin * (y - extremum.offsetY) - cos * extremum.offsetX;
-      float v = HALF + cos * (y - extremum.offsetY) + sin * extremum.offsetX;
-      int left = gradients.left();
-      int right = gradients.right();
-      while (left <= right && !inside(u + cos * left, v - sin * left)) {
-        left++;
-      }
-      while (left <= right && !inside(u + cos * right, v - sin * right)) {
-        right--;
-      }
-      gradients.read(left, y, right - left + 1);
-      for (int x = left; x <= right; x++) {
-        float direction = (gradients.turns[x - left] + 1 - angle * (1f / 360)) * DIRECTIONS;
-        vote(u + cos * x, v - sin * x, direction, gradients.weights[x - left]);
+      // Where the row crosses each of the keypoint's axes. It votes within HALF of both.
+      double u = extremum.offsetX - sin * (y - extremum.offsetY) * perU;
+      double v = extremum.offsetX - cos * (y - extremum.offsetY) * perV;
+      double from = Math.max(u - HALF * Math.abs(perU), v - HALF * Math.abs(perV));
+      double to = Math.min(u + HALF * Math.abs(perU), v + HALF * Math.abs(perV));
+      int left = Math.max(gradients.left(), (int) Math.ceil(from));
+      int right = Math.min(gradients.right(), (int) Math.floor(to));
+      if (left <= right) {
+        gradients.add(y, left, right);
       }
     }
+    gradients.flush();
   }
 
   /** Clips the histogram as Lowe does, and writes the square roots of its shares as bytes. */
   void write(byte[] out, int at) {
-    int row = CELLS * DIRECTIONS;
-    for (int v = 0; v < CELLS; v++) {
-      System.arraycopy(histogram, ((v + 1) * SIDE + 1) * DIRECTIONS, values, v * row, row);
+    Arrays.fill(values, 0);
+    for (int cell = 0; cell < CELLS * CELLS; cell++) {
+      int first = ((cell / CELLS + SPARE) * SIDE + cell % CELLS + SPARE) * SLOTS;
+      for (int slot = 0; slot < SLOTS; slot++) {
+        values[cell * DIRECTIONS + slot % DIRECTIONS] += histogram[first + slot];
+      }
     }
     double squares = 0;
     for (float value : values) {
@@ -81,31 +98,61 @@ final class Descriptor {
     }
   }
 
-  private static boolean inside(float u, float v) {
-    return u > 0 && v > 0 && u < 2 * HALF && v < 2 * HALF;
+  /** Shares each weight between the two nearest bins along each of the three axes. */
+  private void vote(int count) {
+    float[] turns = gradients.turns;
+    float[] weights = gradients.weights;
+    project(cos, sin, across, count);
+    project(-sin, cos, down, count);
+    float turned = 1 - start;
+    for (int i = 0; i < count; i++) {
+      turns[i] = (turns[i] + turned) * DIRECTIONS;
+    }
+    Arrays.fill(bins, 0, count, 0);
+    split(turns, 1, count);
+    split(across, SLOTS, count);
+    split(down, SIDE * SLOTS, count);
+    for (int i = 0; i < count; i++) {
+      int bin = (int) bins[i];
+      float lower = weights[i] * down[i];
+      float upper = weights[i] - lower;
+      float upperRight = upper * across[i];
+      float lowerRight = lower * across[i];
+      float turn = turns[i];
+      add(bin, upper - upperRight, turn);
+      add(bin + SLOTS, upperRight, turn);
+      add(bin + SIDE * SLOTS, lower - lowerRight, turn);
+      add(bin + (SIDE + 1) * SLOTS, lowerRight, turn);
+    }
   }
 
-  /** Shares a weight between the two nearest bins along each of the three axes. */
-  private void vote(float u, float v, float direction, float weight) {
-    int column = (int) u;
-    int row = (int) v;
-    int bin = (int) direction;
-    float across = u - column;
-    float turn = direction - bin;
-    float lower = weight * (v - row);
-    float upper = weight - lower;
-    int cell = (row * SIDE + column) * DIRECTIONS;
-    int first = cell + (bin & DIRECTIONS - 1);
-    int second = cell + (bin + 1 & DIRECTIONS - 1);
-    add(first, second, 0, upper - upper * across, turn);
-    add(first, second, DIRECTIONS, upper * across, turn);
-    add(first, second, SIDE * DIRECTIONS, lower - lower * across, turn);
-    add(first, second, (SIDE + 1) * DIRECTIONS, lower * across, turn);
+  /** The batch's coordinates along an axis, on which the histogram's cell n is centred on n. */
+  private void project(float x, float y, float[] into, int count) {
+    float[] dx = gradients.dx;
+    float[] dy = gradients.dy;
+    for (int i = 0; i < count; i++) {
+      into[i] = x * dx[i] + y * dy[i] + 0.5f * (SIDE - 1);
+    }
   }
 
-  private void add(int first, int second, int offset, float weight, float turn) {
+  /** Moves the whole parts of coordinates into {@link #bins}, and leaves fractions from 0 to 1. */
+  private void split(float[] coordinates, float stride, int count) {
+    for (int i = 0; i < count; i++) {
+      bins[i] += stride * whole(coordinates[i]);
+    }
+    for (int i = 0; i < count; i++) {
+      coordinates[i] -= whole(coordinates[i]);
+    }
+  }
+
+  /** Rounds down, but a whole number may go to the one below. */
+  private static float whole(float value) {
+    return value - 0.5f + ROUNDER - ROUNDER;
+  }
+
+  private void add(int bin, float weight, float turn) {
     float share = weight * turn;
-    histogram[first + offset] += weight - share;
-    histogram[second + offset] += share;
+    histogram[bin] += weight - share;
+    histogram[bin + 1] += share;
   }
 }

@@ -1,6 +1,7 @@
 package kiln.sift;
 
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import kiln.core.Block;
 import kiln.core.BlockSource;
 import kiln.core.PixelType;
@@ -19,7 +20,12 @@ final class DevicePyramid {
 
   private static final int ROW_ALIGNMENT = 32;
   private static final int BLUR_ROWS = 8;
-  private static final int RANGE_ROWS = 16;
+  private static final int INPUT_ROWS = 8;
+
+  // The costs for Launches: of a pixel read, a sample blurred, and a pair of a wide filter's taps.
+  private static final double PIXEL_PICOS = 40;
+  private static final double BLUR_PICOS = 15;
+  private static final double TAP_PICOS = 3;
 
   /** From this many samples on, a GPU takes longer to blur a level than the host to launch it. */
   private static final int LARGE_LEVEL = 1 << 22;
@@ -33,6 +39,7 @@ final class DevicePyramid {
   final Pyramid sizes;
   private final Scope scope;
   private final ScaleSpace space;
+  private final Launches launches;
   private final int group;
   private final Buffer samples;
   private final Buffer measured;
@@ -43,10 +50,11 @@ final class DevicePyramid {
 
   private final Buffer[] wideTaps;
 
-  DevicePyramid(Scope scope, ScaleSpace space, Pyramid sizes) {
+  DevicePyramid(Scope scope, ScaleSpace space, Pyramid sizes, Launches launches) {
     this.scope = scope;
     this.space = space;
     this.sizes = sizes;
+    this.launches = launches;
     group = scope.traits().group(256);
     samples = scope.allocate(samples(sizes, space) * Float.BYTES);
     measured = scope.allocate(2 * Integer.BYTES);
@@ -97,23 +105,20 @@ final class DevicePyramid {
   }
 
   /** Makes every level from a plane. A null range is measured. */
-  void build(DeviceImage plane, Range range) {
+  void build(DeviceImage plane, Range range, Listener listener) {
     if (range == null) {
       scope.fill(measured, 0);
-      long bands = (plane.shape().size(Shape.Y) + RANGE_ROWS - 1) / RANGE_ROWS;
-      reader("measure_range", plane)
-          .arg(measured)
-          .run(plane.shape().size(Shape.X), bands, group, 1);
+      read("measure_range", plane, kernel -> kernel.arg(measured));
     }
     load(plane, range, space.zoom(), 1);
     blur(0, 1, 1, 0);
-    blurOctaves();
+    blurOctaves(listener);
   }
 
   /** Makes every level from the first. */
-  void resume(DeviceImage seed) {
+  void resume(DeviceImage seed, Listener listener) {
     load(seed, Range.UNIT, 1, 0);
-    blurOctaves();
+    blurOctaves(listener);
   }
 
   /** Downloads the seed. */
@@ -128,31 +133,44 @@ final class DevicePyramid {
 
   private void load(DeviceImage plane, Range range, int zoom, int level) {
     Range given = range == null ? Range.UNIT : range;
-    reader("load_plane", plane)
-        .arg(range == null ? measured : null)
-        .arg(given.low)
-        .arg(given.high)
-        .arg(zoom)
-        .arg(samples)
-        .arg(level)
-        .run(plane.shape().size(Shape.X), plane.shape().size(Shape.Y), 32, group / 32);
+    read(
+        "load_plane",
+        plane,
+        kernel ->
+            kernel
+                .arg(range == null ? measured : null)
+                .arg(given.low)
+                .arg(given.high)
+                .arg(zoom)
+                .arg(samples)
+                .arg(level));
   }
 
-  private Kernel reader(String name, DeviceImage plane) {
-    return scope
-        .kernel(INPUT, name)
-        .arg(plane.buffer())
-        .arg(plane.type().ordinal())
-        .arg((int) plane.shape().size(Shape.X))
-        .arg((int) plane.shape().size(Shape.Y))
-        .arg(plane.shape().size(Shape.CHANNEL) > 1 ? 1 : 0);
+  /** Runs a kernel of {@code input.cl} over a plane, with its own arguments. */
+  private void read(String name, DeviceImage plane, UnaryOperator<Kernel> arguments) {
+    int width = (int) plane.shape().size(Shape.X);
+    int height = (int) plane.shape().size(Shape.Y);
+    launches.split(
+        (height + INPUT_ROWS - 1) / INPUT_ROWS,
+        PIXEL_PICOS * Math.max(width, group) * INPUT_ROWS,
+        (first, bands) -> {
+          Kernel kernel =
+              scope
+                  .kernel(INPUT, name)
+                  .arg(plane.buffer())
+                  .arg(plane.type().ordinal())
+                  .arg(width)
+                  .arg(height)
+                  .arg(plane.shape().size(Shape.CHANNEL) > 1 ? 1 : 0);
+          arguments.apply(kernel).arg(first).run(width, bands, Math.min(group, 128), 1);
+        });
   }
 
   /**
    * No octave waits for the last two levels of another, so each takes one launch for all the small
    * octaves. Large ones are finished first, which keeps the device busy while the host queues.
    */
-  private void blurOctaves() {
+  private void blurOctaves(Listener listener) {
     int finished = 0;
     for (int octave = 0; octave < sizes.octaves; octave++) {
       for (int level = 1; level <= space.intervals; level++) {
@@ -162,6 +180,7 @@ final class DevicePyramid {
         for (int level = space.intervals + 1; level < space.levels; level++) {
           blur(finished, octave + 1, level - 1, level);
         }
+        listener.queued(finished, octave + 1);
         finished = octave + 1;
       }
     }
@@ -175,24 +194,39 @@ final class DevicePyramid {
       }
       return;
     }
-    kernel(blurs[to], "blur")
-        .arg(space.levels)
-        .arg(first)
-        .arg(from)
-        .arg(to)
-        .arg(Arrays.copyOf(space.taps(to), MAX_TAPS))
-        .run(tiles(first, end, group - 2 * halo(to), BLUR_ROWS) * group, group);
+    long tiles = tiles(first, end, group - 2 * halo(to), BLUR_ROWS);
+    // Levels go down and up in turn, so each starts on what the last left in the cache.
+    boolean up = to % 2 == 0;
+    launches.split(
+        tiles,
+        BLUR_PICOS * group * BLUR_ROWS,
+        (tile, count) ->
+            kernel(blurs[to], "blur")
+                .arg(space.levels)
+                .arg(first)
+                .arg(from)
+                .arg(to)
+                .arg(Arrays.copyOf(space.taps(to), MAX_TAPS))
+                .arg(up ? (int) tiles - 1 - tile : tile)
+                .arg(up ? -1 : 1)
+                .run((long) count * group, group));
   }
 
   private void blurWide(String pass, int octave, int level, int filter) {
-    kernel(WIDE_BLUR, pass)
-        .arg(space.levels)
-        .arg(octave)
-        .arg(level)
-        .arg(spare)
-        .arg(wideTaps[filter])
-        .arg(space.radius(filter))
-        .run(sizes.width(octave), sizes.height(octave), group, 1);
+    int width = sizes.width(octave);
+    launches.split(
+        sizes.height(octave),
+        TAP_PICOS * Math.max(width, group) * space.radius(filter),
+        (top, rows) ->
+            kernel(WIDE_BLUR, pass)
+                .arg(space.levels)
+                .arg(octave)
+                .arg(level)
+                .arg(spare)
+                .arg(wideTaps[filter])
+                .arg(space.radius(filter))
+                .arg(top)
+                .run(width, rows, group, 1));
   }
 
   /** The columns that a tile reads on either side: whole 32-byte sectors of memory. */
@@ -211,7 +245,7 @@ final class DevicePyramid {
   }
 
   private static Program inputProgram() {
-    Program program = Program.of(LAYOUT, "sift/input.cl").define("RANGE_ROWS", RANGE_ROWS);
+    Program program = Program.of(LAYOUT, "sift/input.cl").define("ROWS", INPUT_ROWS);
     for (PixelType type : PixelType.values()) {
       program = program.define(type.name(), type.ordinal());
     }
@@ -224,5 +258,10 @@ final class DevicePyramid {
 
   private static long levelSize(Pyramid sizes, int octave) {
     return pitch(sizes, octave) * sizes.height(octave);
+  }
+
+  /** Hears when all levels of octaves {@code first} to {@code end - 1} have been queued. */
+  interface Listener {
+    void queued(int first, int end);
   }
 }

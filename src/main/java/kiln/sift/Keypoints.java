@@ -3,6 +3,7 @@ package kiln.sift;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
+import kiln.core.Job;
 import kiln.core.KilnException;
 
 /**
@@ -36,9 +37,33 @@ public final class Keypoints {
 
   /** Room for an engine to fill. */
   Keypoints(int size, boolean described, boolean doubled) {
-    records = new int[size * WORDS];
-    descriptors = described ? new Descriptors(size) : null;
+    this(new int[size * WORDS], described ? new Descriptors(size) : null, doubled);
+  }
+
+  private Keypoints(int[] records, Descriptors descriptors, boolean doubled) {
+    this.records = records;
+    this.descriptors = descriptors;
     this.doubled = doubled;
+  }
+
+  /** Room for an engine to fill, with all of its arrays allocated at once, on all cores. */
+  static Keypoints allocate(int size, SiftOptions options, Job job) {
+    if (!options.descriptors()) {
+      return new Keypoints(size, false, options.upscale());
+    }
+    int[][] records = new int[1][];
+    Descriptors descriptors = new Descriptors(size);
+    job.quiet()
+        .forEach(
+            1 + descriptors.pages.count(),
+            piece -> {
+              if (piece == 0) {
+                records[0] = new int[size * WORDS];
+              } else {
+                descriptors.pages.array((int) piece - 1);
+              }
+            });
+    return new Keypoints(records[0], descriptors, options.upscale());
   }
 
   /** The parts, one after the other. */
@@ -60,14 +85,17 @@ public final class Keypoints {
     return all;
   }
 
+  /** The number of keypoints. Indices run from 0 to below it. */
   public int size() {
     return records.length / WORDS;
   }
 
+  /** The position to the right of the first pixel's centre. */
   public double x(int index) {
     return position(index, COLUMN, OFFSET_X);
   }
 
+  /** The position below the first pixel's centre. */
   public double y(int index) {
     return position(index, ROW, OFFSET_Y);
   }
@@ -92,11 +120,16 @@ public final class Keypoints {
     return (word(index, LEVEL) >> OCTAVE_SHIFT) - (doubled ? 1 : 0);
   }
 
+  /** Whether descriptors were made: see {@link SiftOptions#withDescriptors}. */
   public boolean hasDescriptors() {
     return descriptors != null;
   }
 
-  /** One of a descriptor's 128 values, from 0 to 255. */
+  /**
+   * One of a descriptor's 128 values, from 0 to 255.
+   *
+   * @throws KilnException if there are no descriptors
+   */
   public int descriptor(int index, int element) {
     if (index < 0 || index >= size() || element < 0 || element >= DESCRIPTOR_LENGTH) {
       throw new IndexOutOfBoundsException("Element " + element + " of descriptor " + index);

@@ -15,6 +15,7 @@ public final class Matches {
     inputs = IntStream.range(0, neighbours.size()).filter(i -> neighbours.pass(i, ratio)).toArray();
   }
 
+  /** The number of matches. They are numbered from 0. */
   public int size() {
     return inputs.length;
   }

@@ -11,28 +11,31 @@ import kiln.device.Scope;
 
 /** The OpenCL engine. Its buffers live in a scope of their own until the pyramid's size changes. */
 final class OpenClDetector implements Detector {
-  /** Bounds a level's samples times the widest radius, and so the time of a launch. */
-  private static final double MAX_BLUR_WORK = 1L << 32;
+  /** The widest level. Launches are split between rows, so this bounds their length. */
+  private static final int MAX_WIDTH = 1 << 20;
 
   /** Covers the taps of wide filters and the other small buffers. */
   private static final long SMALL_BYTES = 32 << 10;
 
   private final Scope parent;
   private final ScaleSpace space;
+  private final Launches launches;
   private Scope scope;
   private long held;
   private Buffer input;
   private DevicePyramid pyramid;
+  private DeviceExtrema extrema;
   private DeviceKeypoints keypoints;
 
-  OpenClDetector(Scope parent, ScaleSpace space) {
+  OpenClDetector(Scope parent, ScaleSpace space, Launches launches) {
     this.parent = parent;
     this.space = space;
+    this.launches = launches;
   }
 
   @Override
   public boolean fits(Pyramid sizes, BlockSource plane, long bytes) {
-    if ((double) sizes.width(0) * sizes.height(0) * space.widestRadius() > MAX_BLUR_WORK) {
+    if (sizes.width(0) > MAX_WIDTH) {
       return false;
     }
     long samples = DevicePyramid.samples(sizes, space);
@@ -49,15 +52,15 @@ final class OpenClDetector implements Detector {
   @Override
   public Keypoints search(BlockSource plane, Range range, Pyramid sizes, Job job) {
     DeviceImage image = prepare(plane, sizes);
-    pyramid.build(image, range);
-    return keypoints.find(0, job);
+    pyramid.build(image, range, (first, end) -> extrema.mark(first, end, 0));
+    return keypoints.of(extrema, job);
   }
 
   @Override
   public Keypoints resume(BlockSource seed, Pyramid sizes, Job job) {
     DeviceImage image = prepare(seed, sizes);
-    pyramid.resume(image);
-    return keypoints.find(-1, job);
+    pyramid.resume(image, (first, end) -> extrema.mark(first, end, -1));
+    return keypoints.of(extrema, job);
   }
 
   @Override
@@ -88,8 +91,9 @@ final class OpenClDetector implements Detector {
       close();
       scope = parent.nested();
       input = scope.allocate(inputBytes);
-      pyramid = new DevicePyramid(scope, space, sizes);
-      keypoints = new DeviceKeypoints(scope, space, pyramid);
+      pyramid = new DevicePyramid(scope, space, sizes, launches);
+      extrema = new DeviceExtrema(scope, space, pyramid, launches);
+      keypoints = new DeviceKeypoints(scope, space, pyramid, launches);
       held = bytesOf(sizes, inputBytes) - SMALL_BYTES;
     }
     if (resident) {
@@ -101,7 +105,8 @@ final class OpenClDetector implements Detector {
 
   private long bytesOf(Pyramid sizes, long inputBytes) {
     long floats = DevicePyramid.samples(sizes, space) + DevicePyramid.spareSamples(sizes, space);
-    return floats * Float.BYTES + DeviceKeypoints.bytes(sizes, space) + inputBytes + SMALL_BYTES;
+    long lists = DeviceExtrema.bytes(sizes, space) + DeviceKeypoints.bytes(sizes);
+    return floats * Float.BYTES + lists + inputBytes + SMALL_BYTES;
   }
 
   /** A bound that also holds if the plane is a seed, which is not doubled. */

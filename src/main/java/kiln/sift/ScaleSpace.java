@@ -16,6 +16,12 @@ final class ScaleSpace {
    */
   static final float MAX_OFFSET = 0.65f;
 
+  /**
+   * A gradient counts as at most this many times the response over the keypoint's sigma. That
+   * bounds the kernels' fixed-point sums.
+   */
+  static final float GRADIENT_CAP = 2048;
+
   /** The blur that the input is taken to have, in its own pixels. */
   private static final double INPUT_BLUR = 0.5;
 
@@ -87,9 +93,14 @@ final class ScaleSpace {
     Arrays.setAll(spread, this::radius);
     Arrays.parallelPrefix(spread, Integer::sum);
     int fit = spread[levels - 1] + 2 * MAX_STEPS + BORDER;
-    int patch = spread[intervals] + Descriptor.radius((float) sigmaAt(intervals + MAX_OFFSET));
+    int patch = spread[intervals] + patchRadius();
     // Doubling and gradients each look one sample further.
     return Math.max(fit, patch) + 3;
+  }
+
+  /** The radius of the largest keypoint's patch. */
+  int patchRadius() {
+    return Descriptor.radius((float) sigmaAt(intervals + MAX_OFFSET));
   }
 
   private double sigmaAt(double level) {

@@ -37,7 +37,10 @@ public final class SiftWorkspace implements AutoCloseable {
   public static SiftWorkspace on(Scope scope, SiftOptions options) {
     ScaleSpace space = new ScaleSpace(options);
     return new SiftWorkspace(
-        space, new OpenClDetector(scope, space), new OpenClMatcher(scope), scope.job());
+        space,
+        new OpenClDetector(scope, space, Launches.SHORT),
+        new OpenClMatcher(scope),
+        scope.job());
   }
 
   /** A workspace on the Java engine. */

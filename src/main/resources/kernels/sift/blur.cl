@@ -1,7 +1,8 @@
 // Makes one Gaussian level from another, with a filter of RADIUS up to 15, in one pass over memory.
 // Each work-item filters a column of ROWS samples in registers. The group then filters the rows
 // from local memory, four samples at a time. The level at twice sigma also seeds the next octave.
-// Launch: a group of GROUP per tile of (GROUP - 2 * HALO) x ROWS, from octave `first` on.
+// Launch: a group of GROUP per tile of (GROUP - 2 * HALO) x ROWS, from octave `first` on. The
+// groups take the tiles from `first_tile` on, with a `step` of 1 or -1.
 
 #define TILE (GROUP - 2 * HALO)
 #define QUADS ((RADIUS + 3) / 4)
@@ -15,21 +16,28 @@ static float filter(const float *taps, const float *centre) {
 
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
 void blur(global float *pyramid, int width, int height, int levels, int first, int from, int to,
-          float16 weights) {
+          float16 weights, int first_tile, int step) {
   local float4 tile[ROWS * GROUP / 4];
   float taps[16] = {weights.s0, weights.s1, weights.s2, weights.s3, weights.s4, weights.s5,
                     weights.s6, weights.s7, weights.s8, weights.s9, weights.sa, weights.sb,
                     weights.sc, weights.sd, weights.se, weights.sf};
   int id = get_local_id(0);
   Octave o = nth_octave(width, height, first);
-  int2 corner = find_tile(&o, TILE, ROWS);
+  int2 corner = find_tile(&o, first_tile + step * (int)get_group_id(0), TILE, ROWS);
 
   global const float *source = pyramid + level_start(o, levels, from);
   uint across = mirror(corner.x - HALO + id, o.width);
   float column[ROWS + 2 * RADIUS];
+  int top = corner.y - RADIUS;
+  if (top >= 0 && top + ROWS + 2 * RADIUS <= o.height) {
+    source += top * o.pitch + across;
 #pragma unroll
-  for (int i = 0; i < ROWS + 2 * RADIUS; i++) {
-    column[i] = source[(uint)(mirror(corner.y - RADIUS + i, o.height) * o.pitch) + across];
+    for (int i = 0; i < ROWS + 2 * RADIUS; i++) column[i] = source[(uint)(i * o.pitch)];
+  } else {
+#pragma unroll
+    for (int i = 0; i < ROWS + 2 * RADIUS; i++) {
+      column[i] = source[(uint)(mirror(top + i, o.height) * o.pitch) + across];
+    }
   }
 #pragma unroll
   for (int i = 0; i < ROWS; i++) {

@@ -4,27 +4,29 @@
 #define MAX_ORIENTATIONS (BINS / 2)
 
 // Finds the peaks of each extremum's histogram of directions, and counts them.
-// Launch: a group of PATCH_GROUP per extremum.
+// Launch: a group of PATCH_GROUP per extremum, from `first` on.
 kernel __attribute__((reqd_work_group_size(PATCH_GROUP, 1, 1)))
 void orient(global const float *pyramid, int width, int height, global const Keypoint *extrema,
-            global float *angles, global uint *counts) {
-  local uint histogram[BINS * COPIES];
+            global float *angles, global uint *counts, int first) {
+  local uint4 histogram[BINS * COPIES / 4];
   local float votes[BINS];
   local float smooth[BINS];
   local uint peaks[2];
   int id = get_local_id(0);
-  int index = get_group_id(0);
+  int index = first + get_group_id(0);
   Keypoint k = extrema[index];
   float window = 1.5f * k.sigma;
   Patch patch = make_patch(pyramid, width, height, k, (int)(3 * window + 0.5f), window,
                            7 * window * window + 1);
   if (id < 2) peaks[id] = 0;
   clear(histogram, BINS);
-  for (int y = patch.top + id / 8; y <= patch.bottom; y += 8) {
-    for (int x = patch.left + id % 8; x <= patch.right; x += 8) {
-      float2 g = gradient(patch, x, y, x - k.offset_x, y - k.offset_y);
-      uint bin = (uint)(g.y * BINS);
-      vote(histogram, bin % BINS, (bin + 1) % BINS, g.x, g.y * BINS - bin);
+  local uint *own = (local uint *)histogram + id % COPIES;
+  for (int y = patch.top + id / BLOCK_COLUMNS; y <= patch.bottom; y += BLOCK_ROWS) {
+    global const float *row = patch.centre + y * patch.pitch;
+    for (int x = patch.left + id % BLOCK_COLUMNS; x <= patch.right; x += BLOCK_COLUMNS) {
+      uint2 g = gradient(patch, row + x, x - k.offset_x, y - k.offset_y);
+      uint bin = mul_hi(g.y, (uint)BINS);
+      vote(own + bin * COPIES, own + (bin == BINS - 1 ? 0 : bin + 1) * COPIES, g.x, g.y * BINS);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -69,65 +71,85 @@ kernel void list_keypoints(global const Keypoint *extrema, int length, global co
   }
 }
 
-// Shares a weight between the two nearest directions of a cell, if there is such a cell.
-static void vote_in_cell(local uint *histogram, int column, int row, float direction,
-                         float weight) {
-  int bin = (int)direction;
-  int cell = (4 * row + column) * 8;
-  if ((uint)(column | row) < 4) {
-    vote(histogram, cell + (bin & 7), cell + ((bin + 1) & 7), weight, direction - bin);
-  }
-}
+// The histogram has spare cells all round, so that votes need no bounds. Rows share theirs.
+#define CELL (8 * COPIES)
+#define CELLS_PER_ROW 5
+#define DOWN (CELLS_PER_ROW * CELL)
+#define CELL_COUNT (6 * CELLS_PER_ROW + 1)
 
-// Writes each keypoint's 128 bytes, after the last record.
+// Writes the 128 bytes of each keypoint from `first` on, after the last of `count` records.
 // Launch: a group of PATCH_GROUP per keypoint.
 kernel __attribute__((reqd_work_group_size(PATCH_GROUP, 1, 1)))
-void describe(global const float *pyramid, int width, int height, global Keypoint *keypoints) {
-  local uint histogram[128 * COPIES];
-  local float4 squares[PATCH_GROUP / 4];
-  local float4 shares[PATCH_GROUP / 4];
-  int id = get_local_id(0);
-  Keypoint k = keypoints[get_group_id(0)];
+void describe(global const float *pyramid, int width, int height, global Keypoint *keypoints,
+              int count, int first) {
+  local uint4 histogram[CELL_COUNT * CELL / 4];
+  local float4 squares[16];
+  local float4 shares[16];
+  uint id = get_local_id(0);
+  int index = first + get_group_id(0);
+  Keypoint k = keypoints[index];
   float cell = 3 * k.sigma;
-  float start = k.angle * (1.0f / 360);
-  float cosine = cospi(2 * start);
-  float sine = sinpi(2 * start);
+  float cosine = cospi(k.angle * (1.0f / 180));
+  float sine = sinpi(k.angle * (1.0f / 180));
+  uint start = as_uint(2 + k.angle * (1.0f / 360)) << 10;
   int radius = (int)(2.5f * cell * (fabs(cosine) + fabs(sine))) + 1;
   Patch patch = make_patch(pyramid, width, height, k, radius, 2 * cell, (cell + 1) * (cell + 1));
   cosine /= cell;
   sine /= cell;
-  clear(histogram, 128);
-  for (int y = patch.top + id / 8; y <= patch.bottom; y += 8) {
+  clear(histogram, CELL_COUNT * 8);
+  local uint *own = (local uint *)histogram + id % COPIES;
+  float2 across = (float2)(cosine, -sine);
+  float2 inverse = clamp(1 / across, (float2)-1e9f, (float2)1e9f);
+  for (int y = patch.top + id / BLOCK_COLUMNS; y <= patch.bottom; y += BLOCK_ROWS) {
     float dy = y - k.offset_y;
-    for (int x = patch.left + id % 8; x <= patch.right; x += 8) {
-      float dx = x - k.offset_x;
-      // Cell n is centred on n + 1, so that these are positive wherever a sample votes.
-      float u = 2.5f + sine * dy + cosine * dx;
-      float v = 2.5f + cosine * dy - sine * dx;
-      if (fmin(u, v) > 0 && fmax(u, v) < 5) {
-        float2 g = gradient(patch, x, y, dx, dy);
-        float direction = (g.y + 1 - start) * 8;
-        int column = (int)u;
-        int row = (int)v;
-        float across = u - column;
-        float lower = g.x * (v - row);
-        float upper = g.x - lower;
-        vote_in_cell(histogram, column - 1, row - 1, direction, upper - upper * across);
-        vote_in_cell(histogram, column, row - 1, direction, upper * across);
-        vote_in_cell(histogram, column - 1, row, direction, lower - lower * across);
-        vote_in_cell(histogram, column, row, direction, lower * across);
-      }
+    // The cell coordinates where dx is 0, and the stretch on which both are within 2.5 cells.
+    float2 middle = (float2)(sine, cosine) * dy;
+    float2 from = -middle * inverse - 2.5f * fabs(inverse);
+    float2 to = -middle * inverse + 2.5f * fabs(inverse);
+    int left = (int)ceil(clamp(fmax(from.x, from.y) + k.offset_x, (float)patch.left, 1e6f));
+    float end = fmin(fmin(to.x, to.y), patch.right + 0.5f - k.offset_x);
+    int x = left + id % BLOCK_COLUMNS;
+    global const float *p = patch.centre + y * patch.pitch + x;
+    for (float dx = x - k.offset_x; dx < end; dx += BLOCK_COLUMNS, p += BLOCK_COLUMNS) {
+      // From 8 to 16, a float's last 20 bits are its fraction. Cell n is centred on 9 + n.
+      uint2 at = as_uint2((middle + 10.5f) + across * dx) - as_uint(8.0f);
+      // What rounding puts outside, on either side, goes to a spare cell.
+      at = min(at, (uint2)((5 << 20) - 1));
+      uint2 g = gradient(patch, p, dx, dy);
+      uint direction = g.y - start;
+      uint lower = mul_hi(g.x, at.y << 12);
+      uint upper = g.x - lower;
+      uint upper_right = mul_hi(upper, at.x << 12);
+      uint lower_right = mul_hi(lower, at.x << 12);
+      local uint *corner = own + ((at.y >> 20) * CELLS_PER_ROW + (at.x >> 20)) * CELL;
+      local uint *a = corner + (direction >> 29) * COPIES;
+      local uint *b = corner + ((direction + (1 << 29)) >> 29) * COPIES;
+      direction <<= 3;
+      vote(a, b, upper - upper_right, direction);
+      vote(a + CELL, b + CELL, upper_right, direction);
+      vote(a + DOWN, b + DOWN, lower - lower_right, direction);
+      vote(a + DOWN + CELL, b + DOWN + CELL, lower_right, direction);
     }
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  float2 pair = (float2)(total(histogram, 2 * id), total(histogram, 2 * id + 1));
-  ((local float *)squares)[id] = pair.x * pair.x + pair.y * pair.y;
+  // The first 64 work-items have two elements each.
+  bool writes = id < 64;
+  float2 pair = 0;
+  if (writes) {
+    int bin = ((id / 16 + 1) * CELLS_PER_ROW + 1) * 8 + id % 16 * 2;
+    pair = (float2)(total(histogram, bin), total(histogram, bin + 1));
+    ((local float *)squares)[id] = pair.x * pair.x + pair.y * pair.y;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
-  pair = fmin(pair, 0.2f * sqrt(group_sum(squares)));
-  ((local float *)shares)[id] = pair.x + pair.y;
+  if (writes) {
+    pair = fmin(pair, 0.2f * sqrt(sum_of_64(squares)));
+    ((local float *)shares)[id] = pair.x + pair.y;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
-  float2 root = sqrt(pair / fmax(group_sum(shares), 1.0f));
-  global uchar2 *descriptors = (global uchar2 *)(keypoints + get_num_groups(0));
-  descriptors[get_global_id(0)] = convert_uchar2_sat(512 * root + 0.5f);
+  if (writes) {
+    float2 root = sqrt(pair / fmax(sum_of_64(shares), 1.0f));
+    global uchar2 *descriptors = (global uchar2 *)(keypoints + count);
+    descriptors[64 * index + id] = convert_uchar2_sat(512 * root + 0.5f);
+  }
 }

@@ -1,11 +1,5 @@
-// Finds and refines the extrema of all octaves, and lists them in a fixed order.
-//
-// A bit for each sample of each searched level marks where an extremum ends up, so that no list can
-// overflow, and two that end on one sample count once. The marks come in blocks of 32 x 32 words,
-// followed by a count for every 32 words, and then a count for every block.
-
-#define FINE_COUNTS(blocks) (1024 * (blocks))
-#define BLOCK_COUNTS(blocks) (1056 * (blocks))
+// Finds and refines the extrema, as Extrema.java does, and lists them by octave, level, row and
+// column. In between they are marks: one for each sample of each searched level.
 
 static bool is_inside(Octave o, int3 at) {
   return at.z >= 1 && min(at.x, at.y) >= BORDER && at.x < o.width - BORDER &&
@@ -48,98 +42,80 @@ static int refine(global const float *pyramid, Octave o, int3 start, float contr
 
 static float4 load4(global const float *p) { return *(global const float4 *)p; }
 
-// Which of four values are at least as far from zero as both of their neighbours.
-static int4 stands_out(float4 value, float4 a, float4 b) {
-  return select(value <= fmin(a, b), value >= fmax(a, b), value > 0);
+// A bit for each of a row's four samples: whether it is beyond the threshold, and as far from zero
+// as those of its neighbours that are given.
+static uint candidates_in(float4 above, float4 row, float4 below, float threshold) {
+  float4 high = fmax(fmax(above, below), row);
+  float4 low = fmin(fmin(above, below), row);
+  high = fmax(fmax(high.xxyz, high.yzww), high);
+  low = fmin(fmin(low.xxyz, low.yzww), low);
+  int4 live = ((row >= high) & (row > threshold)) | ((row <= low) & (row < -threshold));
+  live &= (int4)(1, 2, 4, 8);
+  return live.x | live.y | live.z | live.w;
 }
 
-// Sets the marks, which start as zeros. A sample is compared along the levels first, which needs no
-// more than the one read of the pyramid; few are left for the other 24 neighbours.
-// Launch: a group per tile of 128 x (size / 32); each work-item has four samples of every level.
+// Whether a sample is also as far from zero as its neighbours along the row and the levels.
+static bool stands_out(global const float *pyramid, Octave o, int3 at) {
+  global const float *lower = pyramid + level_start(o, LEVELS, at.z) + at.y * o.pitch + at.x;
+  global const float *upper = lower + o.size;
+  float value = *upper - *lower;
+  float4 others = (float4)(upper[-1] - lower[-1], upper[1] - lower[1], *lower - lower[-o.size],
+                           upper[o.size] - *upper);
+  return all(copysign(1.0f, value) * others <= fabs(value));
+}
+
+// The levels whose candidates, 4 x SEARCH_ROWS bits for each, fill a ulong.
+#define SWEEP (16 / SEARCH_ROWS)
+
+// Marks the sample where each extremum ends up. A work-item compares 4 x SEARCH_ROWS samples of
+// every level in registers, which leaves few candidates to look at in memory.
+// Launch: a group per tile of 128 x (SEARCH_ROWS * size / 32), from `first_tile` on.
 kernel void mark_extrema(global const float *pyramid, int width, int height, float contrast,
-                         float edge, int finest, global uint *marks, int blocks) {
+                         float edge, int finest, global uint *marks, int blocks, int first_tile) {
   Octave o = make_octave(0, width, height, 0);
-  int2 corner = find_tile(&o, 128, get_local_size(0) / 32);
+  int2 corner =
+      find_tile(&o, first_tile + get_group_id(0), 128, SEARCH_ROWS * get_local_size(0) / 32);
   int x = corner.x + 4 * (get_local_id(0) % 32);
-  int y = corner.y + get_local_id(0) / 32;
-  if (x + 3 < BORDER || x >= o.width - BORDER || y < BORDER || y >= o.height - BORDER) return;
+  int y = corner.y + SEARCH_ROWS * (get_local_id(0) / 32);
+  if (x >= o.width - BORDER || y >= o.height - BORDER) return;
 
-  global const float *first = pyramid + level_start(o, LEVELS, 0) + y * o.pitch + x;
-  float4 differences[LEVELS - 1];
+  for (int first = 1; first <= INTERVALS; first += SWEEP) {
+    global const float *level = pyramid + level_start(o, LEVELS, first) + x;
+    float4 lower[SEARCH_ROWS + 2];
 #pragma unroll
-  for (int level = 0; level < LEVELS - 1; level++) {
-    differences[level] = load4(first + (level + 1) * o.size) - load4(first + level * o.size);
-  }
-  ulong candidates = 0;
+    for (int i = 0; i < SEARCH_ROWS + 2; i++) lower[i] = load4(level + max(y - 1 + i, 0) * o.pitch);
+    ulong candidates = 0;
+#pragma unroll 1
+    for (int n = 0; n < min(SWEEP, INTERVALS + 1 - first); n++) {
+      level += o.size;
+      float4 d[SEARCH_ROWS + 2];
 #pragma unroll
-  for (int level = 1; level <= INTERVALS; level++) {
-    float4 d = differences[level];
-    int4 live = (fabs(d) > 0.5f * contrast) &
-                stands_out(d, differences[level - 1], differences[level + 1]);
-    if (any(live)) {
-      global const float *lower = first + level * o.size;
-      global const float *upper = lower + o.size;
-      live &= stands_out(d, (float4)(upper[-1] - lower[-1], d.xyz),
-                         (float4)(d.yzw, upper[4] - lower[4]));
-      live &= stands_out(d, load4(upper - o.pitch) - load4(lower - o.pitch),
-                         load4(upper + o.pitch) - load4(lower + o.pitch));
-      live &= (int4)(1, 2, 4, 8);
-      candidates |= (ulong)(live.x | live.y | live.z | live.w) << 4 * (level - 1);
+      for (int i = 0; i < SEARCH_ROWS + 2; i++) {
+        float4 upper = load4(level + max(y - 1 + i, 0) * o.pitch);
+        d[i] = upper - lower[i];
+        lower[i] = upper;
+      }
+      uint bits = 0;
+#pragma unroll
+      for (int i = 0; i < SEARCH_ROWS; i++) {
+        bits |= candidates_in(d[i], d[i + 1], d[i + 2], 0.5f * contrast) << 4 * i;
+      }
+      candidates |= (ulong)bits << 4 * SEARCH_ROWS * n;
+    }
+    while (candidates) {
+      // The quick test has a loop of its own, so that neighbouring work-items refine together.
+      int3 at;
+      bool found;
+      do {
+        int index = 63 - (int)clz(candidates);
+        candidates ^= (ulong)1 << index;
+        at = (int3)(x + index % 4, y + index / 4 % SEARCH_ROWS, first + index / (4 * SEARCH_ROWS));
+        found = is_inside(o, at) && stands_out(pyramid, o, at);
+      } while (candidates && !found);
+      int bit = found ? refine(pyramid, o, at, contrast, edge, finest) : -1;
+      if (bit >= 0) set_mark(marks, blocks, bit);
     }
   }
-  while (candidates) {
-    int index = 63 - (int)clz(candidates);
-    candidates ^= (ulong)1 << index;
-    int bit = refine(pyramid, o, (int3)(x + index % 4, y, index / 4 + 1), contrast, edge, finest);
-    uint flag = 1u << (bit & 31);
-    if (bit >= 0 && !(atomic_or(marks + (bit >> 5), flag) & flag)) {
-      atomic_inc(marks + FINE_COUNTS(blocks) + (bit >> 10));
-      atomic_inc(marks + BLOCK_COUNTS(blocks) + (bit >> 15));
-    }
-  }
-}
-
-// Replaces `length` counts by the sums of those before them, and appends the total.
-// Launch: one group of SCAN_GROUP.
-kernel void sum_counts(global uint *buffer, int start, int length) {
-  local uint sums[SCAN_GROUP];
-  global uint *counts = buffer + start;
-  int id = get_local_id(0);
-  int share = (length + SCAN_GROUP - 1) / SCAN_GROUP;
-  int end = min(length, (id + 1) * share);
-  uint own = 0;
-  for (int i = id * share; i < end; i++) own += counts[i];
-  uint sum = own;
-  for (int distance = 1; distance < SCAN_GROUP; distance *= 2) {
-    sums[id] = sum;
-    barrier(CLK_LOCAL_MEM_FENCE);
-    sum += id >= distance ? sums[id - distance] : 0;
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
-  if (id == SCAN_GROUP - 1) counts[length] = sum;
-  sum -= own;
-  for (int i = id * share; i < end; i++) {
-    uint count = counts[i];
-    counts[i] = sum;
-    sum += count;
-  }
-}
-
-// The index of the set bit that has `rank` others before it, once the blocks' counts are summed.
-static int nth_mark(global const uint *marks, int blocks, uint rank) {
-  global const uint *sums = marks + BLOCK_COUNTS(blocks);
-  int at = 0;
-  for (int end = blocks; end - at > 1;) {
-    int middle = (at + end) / 2;
-    if (sums[middle] <= rank) at = middle; else end = middle;
-  }
-  rank -= sums[at];
-  global const uint *fine = marks + FINE_COUNTS(blocks);
-  for (at *= 32; fine[at] <= rank; at++) rank -= fine[at];
-  for (at *= 32; popcount(marks[at]) <= rank; at++) rank -= popcount(marks[at]);
-  uint word = marks[at];
-  for (; rank > 0; rank--) word &= word - 1;
-  return 32 * at + 31 - clz(word & -word);
 }
 
 // Writes the records of `count` extrema from the one of rank `first` on, without their angles.

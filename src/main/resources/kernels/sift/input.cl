@@ -13,28 +13,28 @@ typedef struct {
   int colour;
 } Plane;
 
-static float sample_at(Plane p, int at) {
+#define GATHER(T) \
+  (float3)(((global const T *)p.data)[at.x], ((global const T *)p.data)[at.y], \
+           ((global const T *)p.data)[at.z])
+
+static float3 samples_at(Plane p, int3 at) {
   switch (p.type) {
-    case UINT8: return p.data[at];
-    case UINT16: return ((global const ushort *)p.data)[at];
-    case INT16: return ((global const short *)p.data)[at];
-    case INT32: return ((global const int *)p.data)[at];
-    default: return ((global const float *)p.data)[at];
+    case UINT8: return GATHER(uchar);
+    case UINT16: return GATHER(ushort);
+    case INT16: return GATHER(short);
+    case INT32: return GATHER(int);
+    default: return GATHER(float);
   }
 }
 
 // The grey values at x - 1, x and x + 1 of a row, with repeated borders.
 static float3 grey_around(Plane p, int x, int y) {
   int3 at = clamp(y, 0, p.height - 1) * p.width + (int3)(max(x - 1, 0), x, min(x + 1, p.width - 1));
-  float3 grey = (float3)(sample_at(p, at.x), sample_at(p, at.y), sample_at(p, at.z));
-  if (p.colour) {
-    at += p.width * p.height;
-    float3 green = (float3)(sample_at(p, at.x), sample_at(p, at.y), sample_at(p, at.z));
-    at += p.width * p.height;
-    float3 blue = (float3)(sample_at(p, at.x), sample_at(p, at.y), sample_at(p, at.z));
-    grey = 0.299f * grey + 0.587f * green + 0.114f * blue;
-  }
-  return grey;
+  float3 first = samples_at(p, at);
+  if (!p.colour) return first;
+  int plane = p.width * p.height;
+  return 0.299f * first + 0.587f * samples_at(p, at + plane) +
+         0.114f * samples_at(p, at + 2 * plane);
 }
 
 // Floats as unsigned integers in the same order. No number gives 0.
@@ -47,19 +47,19 @@ static float from_ordered(uint key) { return as_float(as_int(key) < 0 ? key & 0x
 static float median(float a, float b, float c) { return fmax(fmin(a, b), fmin(fmax(a, b), c)); }
 
 // The extremes of the 3 x 3 medians. range starts as zeros, and gets -low and high as ordered keys.
-// Launch: one work-item per column and RANGE_ROWS rows, in groups along x.
+// Launch: one work-item per column and ROWS rows, from band `first` on, in groups along x.
 kernel void measure_range(global const uchar *data, int type, int width, int height, int colour,
-                          global uint *range) {
+                          global uint *range, int first) {
   local uint extremes[2];
   if (get_local_id(0) < 2) extremes[get_local_id(0)] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
   Plane p = {data, type, width, height, colour};
   int x = min((int)get_global_id(0), width - 1);
-  int top = get_global_id(1) * RANGE_ROWS;
+  int top = (first + get_global_id(1)) * ROWS;
   float3 a = grey_around(p, x, top - 1);
   float3 b = grey_around(p, x, top);
   uint2 keys = 0;
-  for (int y = top; y < min(top + RANGE_ROWS, height); y++) {
+  for (int y = top; y < min(top + ROWS, height); y++) {
     float3 c = grey_around(p, x, y + 1);
     float3 least = fmin(fmin(a, b), c);
     float3 middle = fmax(fmin(a, b), fmin(fmax(a, b), c));
@@ -87,13 +87,13 @@ static float3 scaled(float3 grey, float low, float gain) {
 static float2 doubled(float3 row) { return row.y + 0.25f * (row.xz - row.y); }
 
 // Scales the plane by the measured range, or if that is null by low and high, and doubles it if
-// zoom is 2. It writes to a level of the first octave. Launch: one work-item per pixel.
+// zoom is 2. It writes to a level of the first octave. Launch: as measure_range.
 kernel void load_plane(global const uchar *data, int type, int width, int height, int colour,
                        global const uint *measured, float low, float high, int zoom,
-                       global float *pyramid, int level) {
+                       global float *pyramid, int level, int first) {
   int x = get_global_id(0);
-  int y = get_global_id(1);
-  if (x >= width || y >= height) return;
+  int top = (first + get_global_id(1)) * ROWS;
+  if (x >= width) return;
   if (measured) {
     low = -from_ordered(measured[0]);
     high = from_ordered(measured[1]);
@@ -101,14 +101,18 @@ kernel void load_plane(global const uchar *data, int type, int width, int height
   float gain = high > low ? 1 / (high - low) : 0;
   Plane p = {data, type, width, height, colour};
   Octave o = make_octave(0, zoom * width, zoom * height, 0);
-  global float *out = pyramid + level * o.size + zoom * (y * o.pitch + x);
-  float3 row = scaled(grey_around(p, x, y), low, gain);
-  if (zoom == 1) {
-    *out = row.y;
-    return;
+  float3 above = scaled(grey_around(p, x, top - 1), low, gain);
+  float3 row = scaled(grey_around(p, x, top), low, gain);
+  for (int y = top; y < min(top + ROWS, height); y++) {
+    float3 below = scaled(grey_around(p, x, y + 1), low, gain);
+    global float *out = pyramid + level * o.size + zoom * (y * o.pitch + x);
+    if (zoom == 1) {
+      *out = row.y;
+    } else {
+      *(global float2 *)out = doubled(row + 0.25f * (above - row));
+      *(global float2 *)(out + o.pitch) = doubled(row + 0.25f * (below - row));
+    }
+    above = row;
+    row = below;
   }
-  float3 above = scaled(grey_around(p, x, y - 1), low, gain);
-  float3 below = scaled(grey_around(p, x, y + 1), low, gain);
-  *(global float2 *)out = doubled(row + 0.25f * (above - row));
-  *(global float2 *)(out + o.pitch) = doubled(row + 0.25f * (below - row));
 }

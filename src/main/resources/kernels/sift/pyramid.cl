@@ -1,7 +1,7 @@
 // The layout of a pyramid in one buffer of floats, as DevicePyramid.java has it: octave after
 // octave, level after level, in rows padded to 32 samples. Kernels derive it from the first
-// octave's size. One launch can cover several octaves: its work-groups count through the tiles of
-// the first, then of the next.
+// octave's size. One launch can cover several octaves: tiles count through the first, then through
+// the next.
 
 typedef struct {
   int index;
@@ -32,9 +32,8 @@ static int level_start(Octave o, int levels, int level) {
   return o.before * levels + level * o.size;
 }
 
-// Moves *o on to this work-group's octave, and returns the corner of its tile.
-static int2 find_tile(Octave *o, int tile_width, int tile_height) {
-  uint tile = get_group_id(0);
+// Moves *o on to the octave of a tile, and returns the tile's corner.
+static int2 find_tile(Octave *o, uint tile, int tile_width, int tile_height) {
   for (;;) {
     uint columns = (uint)(o->width + tile_width - 1) / tile_width;
     uint tiles = columns * ((uint)(o->height + tile_height - 1) / tile_height);

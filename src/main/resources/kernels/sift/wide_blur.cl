@@ -1,5 +1,5 @@
 // Makes one Gaussian level from another with a filter of any radius, in two launches through a
-// spare level. Launch each with one work-item per sample of the octave.
+// spare level. Launch each with one work-item per sample of a band of rows, from `top` on.
 
 static float filter_line(global const float *line, int step, int at, int size,
                          global const float *taps, int radius) {
@@ -11,20 +11,21 @@ static float filter_line(global const float *line, int step, int at, int size,
 }
 
 kernel void blur_columns(global float *pyramid, int width, int height, int levels, int octave,
-                         int from, global float *spare, global const float *taps, int radius) {
+                         int from, global float *spare, global const float *taps, int radius,
+                         int top) {
   Octave o = nth_octave(width, height, octave);
   int x = get_global_id(0);
-  int y = get_global_id(1);
+  int y = top + get_global_id(1);
   if (x >= o.width) return;
   spare[y * o.pitch + x] =
       filter_line(pyramid + level_start(o, levels, from) + x, o.pitch, y, o.height, taps, radius);
 }
 
 kernel void blur_rows(global float *pyramid, int width, int height, int levels, int octave, int to,
-                      global float *spare, global const float *taps, int radius) {
+                      global float *spare, global const float *taps, int radius, int top) {
   Octave o = nth_octave(width, height, octave);
   int x = get_global_id(0);
-  int y = get_global_id(1);
+  int y = top + get_global_id(1);
   if (x >= o.width) return;
   float out = filter_line(spare + y * o.pitch, 1, x, o.width, taps, radius);
   pyramid[level_start(o, levels, to) + y * o.pitch + x] = out;

@@ -58,6 +58,27 @@ public class DetectionTest extends OnEveryEngine {
   }
 
   @Test
+  public void enginesAgreeOnTheLargestPatches() {
+    FloatProcessor large = (FloatProcessor) Scenes.spots(64, 56, 2).resize(640, 560);
+    agree(large, DEFAULTS.withSigma(16).withUpscale(false).withOctaves(1).withContrast(0.01));
+  }
+
+  @Test
+  public void shorterLaunchesGiveTheSameBytes() {
+    Execution execution = (engine == Engine.JAVA ? Engine.OPENCL : engine).execution();
+    // This sigma has both kinds of blur kernel, and floats have their range measured.
+    SiftOptions options = DEFAULTS.withSigma(3);
+    ScaleSpace space = new ScaleSpace(options);
+    Pyramid sizes = new Pyramid(2 * 157, 2 * 131, space.octaves(2 * 157, 2 * 131, 0));
+    try (Scope scope = execution.open();
+        Detector detector = new OpenClDetector(scope, space, new Launches(2e5))) {
+      assertIdentical(
+          Sift.detect(Images.of(scene), options, execution),
+          detector.search(Imgs.source(Images.of(scene)), null, sizes, scope.job()));
+    }
+  }
+
+  @Test
   public void everyTypeIsScaledByItsRange() {
     byte[] bytes = (byte[]) scene.convertToByteProcessor(false).getPixels();
     Keypoints expected =

@@ -51,10 +51,13 @@ public class FitTest {
 
   @Test
   public void directionsAreAccurate() {
-    for (double degrees = 0.05; degrees < 360; degrees += 0.1) {
-      double radians = Math.toRadians(degrees);
-      float turns = Gradients.turns((float) Math.cos(radians), (float) Math.sin(radians));
-      assertEquals(degrees, 360 * turns, 0.005);
+    for (int tenths = 0; tenths < 3600; tenths++) {
+      // Rounding makes the axes exact.
+      float[] x = {Math.round(1e7 * Math.cos(Math.toRadians(tenths / 10.0)))};
+      float[] y = {Math.round(1e7 * Math.sin(Math.toRadians(tenths / 10.0)))};
+      float[] turns = new float[1];
+      Gradients.directions(x, y, turns, 1);
+      assertEquals(tenths / 10.0, 360 * turns[0], 0.005);
     }
   }
 
