@@ -15,9 +15,12 @@ import kiln.device.Traits;
 
 /** Warps on an OpenCL device, with the transfers of some pieces overlapping the work on others. */
 final class OpenClWarp implements WarpEngine {
-  private static final int LANES = 3;
+  private static final int LANES = 8;
   private static final long STREAMED_PIXELS = 1 << 22;
-  private static final long RESIDENT_PIXELS = 1 << 26;
+
+  /** The most pixels of one launch, which keeps it short. */
+  private static final long RESIDENT_PIXELS = 1 << 25;
+
   private static final int GROUP_WIDTH = 32;
 
   private final Scope scope;
@@ -89,7 +92,9 @@ final class OpenClWarp implements WarpEngine {
       kernel.arg(entry);
     }
     int group = scope.traits().group(256);
-    int width = Math.min(group, GROUP_WIDTH);
+    // Narrow tiles get narrow groups, or most of a launch would be idle work-items.
+    int width =
+        Math.min(Math.min(group, GROUP_WIDTH), Integer.highestOneBit(2 * piece.tile.width - 1));
     kernel.arg(piece.mapping.shift).arg(plan.interpolation.ordinal());
     kernel.run(piece.tile.width, piece.tile.height, width, group / width);
   }
