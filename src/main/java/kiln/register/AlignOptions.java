@@ -24,7 +24,10 @@ public final class AlignOptions {
     return new AlignOptions(rigid, OptionalInt.empty(), true, false);
   }
 
-  /** Sets the model, and how planes are matched. */
+  /**
+   * Sets the model, and how planes are matched. To keep the rigid model, start from {@link
+   * #matching()}: that of {@link MatchOptions#defaults()} is a homography.
+   */
   public AlignOptions withMatching(MatchOptions options) {
     return new AlignOptions(options, reference, refine, crop);
   }
@@ -45,6 +48,7 @@ public final class AlignOptions {
     return new AlignOptions(matching, reference, refine, toOverlap);
   }
 
+  /** The model, and how planes are matched. */
   public MatchOptions matching() {
     return matching;
   }
@@ -54,10 +58,12 @@ public final class AlignOptions {
     return reference;
   }
 
+  /** See {@link #withRefine}. */
   public boolean refine() {
     return refine;
   }
 
+  /** See {@link #withCrop}. */
   public boolean crop() {
     return crop;
   }

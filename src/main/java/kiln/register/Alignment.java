@@ -41,10 +41,7 @@ public final class Alignment {
   public Alignment withFailed(int... planes) {
     BitSet marked = new BitSet();
     for (int plane : planes) {
-      if (plane >= transforms.size()) {
-        throw new IndexOutOfBoundsException("Plane " + plane + " of " + transforms.size());
-      }
-      marked.set(plane);
+      marked.set(checked(plane));
     }
     return new Alignment(transforms, marked, region);
   }
@@ -77,8 +74,13 @@ public final class Alignment {
     return transforms;
   }
 
+  /**
+   * Whether a plane's transform was found, and is not a guess.
+   *
+   * @throws IndexOutOfBoundsException if there is no transform with that number
+   */
   public boolean isAligned(int plane) {
-    return !failed.get(plane);
+    return !failed.get(checked(plane));
   }
 
   /** The planes that could not be aligned, in order. */
@@ -90,6 +92,13 @@ public final class Alignment {
   public Optional<Interval> region() {
     return Optional.ofNullable(region)
         .map(box -> FinalInterval.createMinSize(box.x, box.y, box.width, box.height));
+  }
+
+  private int checked(int plane) {
+    if (plane < 0 || plane >= transforms.size()) {
+      throw new IndexOutOfBoundsException("Plane " + plane + " of " + transforms.size());
+    }
+    return plane;
   }
 
   Box regionFor(Shape input) {

@@ -46,10 +46,12 @@ public final class Correspondence {
     }
   }
 
+  /** The keypoints of the image that moves. */
   public Keypoints input() {
     return input;
   }
 
+  /** The keypoints of the image that stays. */
   public Keypoints target() {
     return target;
   }
@@ -66,6 +68,9 @@ public final class Correspondence {
 
   /** Whether the transform takes a match's input keypoint within the tolerance of its target. */
   public boolean isInlier(int match) {
+    if (match >= matches.size()) {
+      throw new IndexOutOfBoundsException("Match " + match + " of " + matches.size());
+    }
     return inliers.get(match);
   }
 

@@ -24,6 +24,7 @@ public final class MatchOptions {
         TransformModel.HOMOGRAPHY, 0.8, 3, SiftOptions.defaults().withDescriptors(true));
   }
 
+  /** Sets the family of transforms to fit. */
   public MatchOptions withModel(TransformModel family) {
     return new MatchOptions(family, ratio, tolerance, detector);
   }
@@ -45,18 +46,22 @@ public final class MatchOptions {
     return new MatchOptions(model, ratio, tolerance, options.withDescriptors(true));
   }
 
+  /** See {@link #withModel}. */
   public TransformModel model() {
     return model;
   }
 
+  /** See {@link #withRatio}. */
   public double ratio() {
     return ratio;
   }
 
+  /** See {@link #withTolerance}. */
   public double tolerance() {
     return tolerance;
   }
 
+  /** See {@link #withDetector}. */
   public SiftOptions detector() {
     return detector;
   }

@@ -64,7 +64,8 @@ public final class Registration {
 
   /**
    * Aligns the planes of a stack, which is read a few planes at a time. If it has axes between y
-   * and its last, the maximum projections over those are aligned.
+   * and its last, the maximum projections over those are aligned. A plane that cannot be aligned is
+   * no error: see {@link Alignment#failed}.
    */
   public static Alignment align(
       RandomAccessibleInterval<? extends RealType<?>> stack,
@@ -100,7 +101,10 @@ public final class Registration {
     return Imgs.wrap(result, image.getType());
   }
 
-  /** Warps an image on the device into a new one that belongs to the scope. */
+  /**
+   * Warps an image on the device into a new one that belongs to the scope. Interpolating 32-bit
+   * integers or doubles takes a device with fp64.
+   */
   public static DeviceImage warp(
       Scope scope, DeviceImage image, Alignment alignment, Interpolation interpolation) {
     return new OpenClWarp(scope).warp(new WarpPlan(image.shape(), alignment, interpolation), image);

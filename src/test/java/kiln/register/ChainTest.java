@@ -1,6 +1,7 @@
 package kiln.register;
 
 import static org.junit.Assert.assertArrayEquals;
+import static org.junit.Assert.assertThrows;
 
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -38,6 +39,12 @@ public class ChainTest {
   public void aFixedReferenceThatFitsNothingFailsAllOthers() {
     Alignment found = resolve(OptionalInt.of(1), (a, b) -> a != 1 && b != 1);
     check(found, new double[6], 0, 2, 3, 4, 5);
+  }
+
+  @Test
+  public void aPlaneBeyondTheLastIsNotPassedOffAsAligned() {
+    Alignment found = resolve(OptionalInt.empty(), (a, b) -> true);
+    assertThrows(IndexOutOfBoundsException.class, () -> found.isAligned(6));
   }
 
   private static Alignment resolve(OptionalInt fixed, BiPredicate<Integer, Integer> fits) {
