@@ -1,7 +1,9 @@
 package kiln.register;
 
 import java.util.OptionalInt;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.ObjIntConsumer;
 import kiln.core.BlockSource;
 import kiln.core.Budget;
@@ -16,13 +18,20 @@ import kiln.sift.SiftWorkspace;
 /**
  * Aligns the frames of a stack. Each frame's link to its partner is independent of the others, so
  * several lanes each take a run of frames, and one lane's host work overlaps another's on the
- * device. A lane holds two frames at a time. The result does not depend on the number of lanes.
+ * device. A lane holds two frames at a time, and keeps its first for the lane that ends there. The
+ * result does not depend on the number of lanes.
  */
 final class Aligner {
   private static final int MAX_LANES = 8;
 
-  /** A lane searches one frame that is not its own, so shorter runs are not worth it. */
-  private static final int MIN_RUN = 4;
+  /**
+   * The searches that share a device at once. If all lanes did, they would end together, and leave
+   * it idle during their host work.
+   */
+  private static final int DEVICE_SEARCHES = 3;
+
+  /** A lane may have to search one frame that is not its own. */
+  private static final int MIN_RUN = 2;
 
   /** With this much for each lane, none has to tile a frame because of the others. */
   private static final long LANE_BYTES_PER_PIXEL = 640;
@@ -30,22 +39,24 @@ final class Aligner {
   private static final long LANE_BYTES = 64 * Budget.MIB;
 
   /** The heap that a lane's frames take at most, per sample of one. */
-  private static final long HEAP_BYTES_PER_SAMPLE = 32;
+  private static final long HEAP_BYTES_PER_SAMPLE = 48;
 
   private final BlockSource stack;
   private final AlignOptions options;
   private final Job job;
   private final Engine engine;
+  private final Semaphore turns;
   private final Transform[] links;
   private final AtomicInteger linked = new AtomicInteger();
   private Frame fixed;
   private Alignment result;
 
-  private Aligner(BlockSource stack, AlignOptions options, Job job, Engine engine) {
+  private Aligner(BlockSource stack, AlignOptions options, Job job, Engine engine, int searches) {
     this.stack = stack;
     this.options = options;
     this.job = job;
     this.engine = engine;
+    turns = new Semaphore(searches, true);
     links = new Transform[Math.toIntExact(stack.shape().size(Shape.FRAME))];
   }
 
@@ -58,8 +69,11 @@ final class Aligner {
     SiftOptions detector = options.matching().detector();
     Alignment alignment =
         execution.run(
-            scope -> new Aligner(stack, options, scope.job(), onDevice(scope, detector)).run(),
-            job -> new Aligner(stack, options, job, inJava(job, detector)).run());
+            scope -> {
+              Engine engine = onDevice(scope, detector);
+              return new Aligner(stack, options, scope.job(), engine, DEVICE_SEARCHES).run();
+            },
+            job -> new Aligner(stack, options, job, inJava(job, detector), MAX_LANES).run());
     return options.crop()
         ? alignment.withRegion(Overlap.of(alignment.transforms(), Box.of(stack.shape())))
         : alignment;
@@ -71,16 +85,16 @@ final class Aligner {
       engine.run(1, (workspace, lane) -> fixed = linker(workspace, 1).frame(reference.getAsInt()));
     }
     int lanes = lanes();
+    AtomicReferenceArray<Frame> firsts = new AtomicReferenceArray<>(lanes + 1);
     engine.run(
         lanes,
         (workspace, lane) -> {
-          Linker linker = linker(workspace, fixed == null ? 2 : 1);
-          long end = (lane + 1L) * links.length / lanes;
-          for (int i = (int) ((long) lane * links.length / lanes); i < end; i++) {
-            if (i != reference.orElse(0)) {
-              links[i] = linker.link(i, fixed != null ? fixed : linker.frame(i - 1)).orElse(null);
-            }
-            job.progress(linked.incrementAndGet() / (double) links.length);
+          int first = (int) ((long) lane * links.length / lanes);
+          int end = (int) ((lane + 1L) * links.length / lanes);
+          if (fixed != null) {
+            linkToFixed(linker(workspace, 1), first, end);
+          } else {
+            linkToPrevious(linker(workspace, 1), first, end, firsts, lane);
           }
         });
     engine.run(
@@ -88,14 +102,40 @@ final class Aligner {
         (workspace, lane) -> {
           Linker linker = linker(workspace, Chain.ANCHORS + 2);
           result =
-              new Chain(links, reference, (from, to) -> linker.link(from, linker.frame(to)))
+              new Chain(
+                      links,
+                      reference,
+                      (from, to) -> linker.link(linker.frame(from), linker.frame(to)))
                   .resolve();
         });
     return result;
   }
 
+  private void linkToFixed(Linker linker, int first, int end) {
+    for (int i = first; i < end; i++) {
+      if (i != options.reference().getAsInt()) {
+        links[i] = linker.link(linker.frame(i), fixed).orElse(null);
+      }
+      job.progress(linked.incrementAndGet() / (double) links.length);
+    }
+  }
+
+  /** Links the frames after {@code first} up to {@code end}, which is the next lane's first. */
+  private void linkToPrevious(
+      Linker linker, int first, int end, AtomicReferenceArray<Frame> firsts, int lane) {
+    Frame previous = linker.frame(first);
+    firsts.set(lane, lane > 0 ? previous : null);
+    for (int i = first + 1; i <= end && i < links.length; i++) {
+      Frame shared = i == end ? firsts.getAndSet(lane + 1, null) : null;
+      Frame next = shared != null ? shared : linker.frame(i);
+      links[i] = linker.link(next, previous).orElse(null);
+      previous = next;
+      job.progress(linked.incrementAndGet() / (links.length - 1.0));
+    }
+  }
+
   private Linker linker(SiftWorkspace workspace, int remembered) {
-    return new Linker(stack, options, workspace, remembered, job.quiet());
+    return new Linker(stack, options, workspace, turns, remembered, job.quiet());
   }
 
   private int lanes() {

@@ -1,5 +1,6 @@
 package kiln.register;
 
+import java.util.function.Function;
 import kiln.core.Block;
 import kiln.core.BlockSource;
 import kiln.core.Job;
@@ -9,7 +10,6 @@ import kiln.core.Scratch;
 import kiln.core.Shape;
 import kiln.core.View;
 import kiln.sift.Keypoints;
-import kiln.sift.SiftWorkspace;
 
 /** What alignment knows of one position in a stack: the keypoints and pixels of its projection. */
 final class Frame {
@@ -19,11 +19,11 @@ final class Frame {
   final Pyramid pyramid;
 
   /** Reads and searches a frame of a stack with {@link Shape}'s axes and 1 or 3 colours. */
-  Frame(BlockSource stack, int index, SiftWorkspace workspace, Job job) {
+  Frame(BlockSource stack, int index, Function<BlockSource, Keypoints> detector, Job job) {
     Shape shape = stack.shape().with(Shape.SLICE, 1).with(Shape.FRAME, 1);
     Box plane = Box.of(shape);
     Block pixels = project(stack, index, job);
-    keypoints = workspace.detect(sourceOf(pixels, shape));
+    keypoints = detector.apply(sourceOf(pixels, shape));
     Block grey = shape.size(Shape.CHANNEL) == 1 ? pixels : grey(pixels, job);
     pyramid = new Pyramid(new Level(grey, plane.width, plane.height), job);
   }

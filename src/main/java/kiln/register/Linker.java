@@ -6,8 +6,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Semaphore;
 import kiln.core.BlockSource;
 import kiln.core.Job;
+import kiln.sift.Keypoints;
 import kiln.sift.Matches;
 import kiln.sift.SiftWorkspace;
 
@@ -22,16 +24,26 @@ final class Linker {
   private final BlockSource stack;
   private final AlignOptions options;
   private final SiftWorkspace workspace;
+  private final Semaphore turns;
   private final Job job;
   private final int remembered;
   private final Map<Integer, Frame> recent = new LinkedHashMap<>(8, 0.75f, true);
 
-  /** A linker that holds the last {@code remembered} frames that it was asked for. */
+  /**
+   * A linker that holds the last {@code remembered} frames that it was asked for, and takes one of
+   * the {@code turns} to search each.
+   */
   Linker(
-      BlockSource stack, AlignOptions options, SiftWorkspace workspace, int remembered, Job job) {
+      BlockSource stack,
+      AlignOptions options,
+      SiftWorkspace workspace,
+      Semaphore turns,
+      int remembered,
+      Job job) {
     this.stack = stack;
     this.options = options;
     this.workspace = workspace;
+    this.turns = turns;
     this.remembered = remembered;
     this.job = job;
   }
@@ -40,12 +52,20 @@ final class Linker {
     if (!recent.containsKey(index) && recent.size() == remembered) {
       recent.remove(recent.keySet().iterator().next());
     }
-    return recent.computeIfAbsent(index, i -> new Frame(stack, i, workspace, job));
+    return recent.computeIfAbsent(index, i -> new Frame(stack, i, this::detect, job));
+  }
+
+  private Keypoints detect(BlockSource plane) {
+    turns.acquireUninterruptibly();
+    try {
+      return workspace.detect(plane);
+    } finally {
+      turns.release();
+    }
   }
 
   /** The transform from a frame to a reference, unless there is no evidence for one. */
-  Optional<Transform> link(int index, Frame reference) {
-    Frame moving = frame(index);
+  Optional<Transform> link(Frame moving, Frame reference) {
     MatchOptions matching = options.matching();
     Matches matches = workspace.match(moving.keypoints, reference.keypoints, matching.ratio());
     Correspondence found =

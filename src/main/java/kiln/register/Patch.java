@@ -53,7 +53,7 @@ final class Patch {
 
   /** The patch in a box, or null if it is flat or holds something that is not a number. */
   static Patch of(Sampler reference, Box box) {
-    float[] samples = reference.sample(box, Transform.IDENTITY);
+    float[] samples = reference.sampleInPlace(box);
     int side = box.width;
     int pitch = side + 2;
     float[] values = new float[side * side];
@@ -119,19 +119,27 @@ final class Patch {
     float middle = (side - 1) / 2f;
     double slopeX = 0;
     double slopeY = 0;
-    for (int y = 0, i = 0; y < side; y++) {
-      for (int x = 0; x < side; x++, i++) {
-        slopeX += (x - middle) * values[i];
-        slopeY += (y - middle) * values[i];
+    float y = -middle;
+    for (int i = 0; i < values.length; y++) {
+      float x = -middle;
+      float weighted = 0;
+      float sum = 0;
+      for (int end = i + side; i < end; i++, x++) {
+        weighted += x * values[i];
+        sum += values[i];
       }
+      slopeX += weighted;
+      slopeY += y * sum;
     }
     double moment = values.length * (values.length - 1) / 12.0;
     float stepX = (float) (slopeX / moment);
     float stepY = (float) (slopeY / moment);
     float[] level = new float[values.length];
-    for (int y = 0, i = 0; y < side; y++) {
-      for (int x = 0; x < side; x++, i++) {
-        level[i] = values[i] - (x - middle) * stepX - (y - middle) * stepY;
+    y = -middle;
+    for (int i = 0; i < values.length; y++) {
+      float x = -middle;
+      for (int end = i + side; i < end; i++, x++) {
+        level[i] = values[i] - x * stepX - y * stepY;
       }
     }
     return level;

@@ -40,9 +40,7 @@ final class PointPairs {
 
   /** The squared distance by which a transform misses a pair's second point. */
   double squaredError(Transform transform, int i) {
-    double du = transform.x(x[i], y[i]) - u[i];
-    double dv = transform.y(x[i], y[i]) - v[i];
-    return du * du + dv * dv;
+    return transform.squaredMiss(x[i], y[i], u[i], v[i]);
   }
 
   /** The pairs that a transform maps within a tolerance. */

@@ -29,6 +29,9 @@ final class RobustFit {
 
   private static final int MAX_SPARE_OPTIMISATIONS = 30;
 
+  /** A fit with this share of a perfect score ends the search: any rival has the same inliers. */
+  private static final double CONCLUSIVE = 0.95;
+
   /** Local optimisation starts at these multiples of the tolerance, to reach past the sample. */
   private static final double[] WIDTHS = {3, 2, 1.5, 1, 1, 1};
 
@@ -69,7 +72,7 @@ final class RobustFit {
     double bestSample = 0;
     double needed = MAX_SAMPLES;
     int spare = MAX_SPARE_OPTIMISATIONS;
-    for (int drawn = 0; drawn < needed; drawn++) {
+    for (int drawn = 0; drawn < needed && bestScore < CONCLUSIVE * pairs.size(); drawn++) {
       job.checkCancelled();
       PointPairs sample = pairs.select(draw(random, drawn));
       Transform guess = LeastSquares.fit(model, sample, sample.precision, null);
@@ -161,6 +164,9 @@ final class RobustFit {
         double scale = transform.areaScale(points.x[i], points.y[i]);
         if (!(scale > 1 / MAX_AREA_SCALE && scale < MAX_AREA_SCALE)) {
           return false;
+        }
+        if (transform.isAffine()) {
+          break;
         }
       }
     }

@@ -32,8 +32,7 @@ final class Sampler {
     if (read.area() == 0 || read.area() > MAX_SPREAD * rimmed.area()) {
       return null;
     }
-    window = window.length < read.area() ? new float[(int) read.area()] : window;
-    samples = samples.length < rimmed.area() ? new float[(int) rimmed.area()] : samples;
+    reserve((int) read.area(), (int) rimmed.area());
     level.read(read, window, 0);
     int side = rimmed.width;
     for (int j = 0; j < side; j++) {
@@ -46,13 +45,41 @@ final class Sampler {
       float du = (float) ((map.x(end, y) - read.x) * w - u) / (side - 1);
       float dv = (float) ((map.y(end, y) - read.y) * w - v) / (side - 1);
       float dw = (float) (w - 1) / (side - 1);
-      for (int i = 0; i < side; i++) {
-        float scale = 1 / (1 + i * dw);
+      float step = 0;
+      for (int i = 0; i < side; i++, step++) {
+        float scale = dw == 0 ? 1 : 1 / (1 + step * dw);
         samples[j * side + i] =
-            spline(window, read.width, (u + i * du) * scale, (v + i * dv) * scale);
+            spline(window, read.width, (u + step * du) * scale, (v + step * dv) * scale);
       }
     }
     return samples;
+  }
+
+  /** As {@link #sample} with the identity, for a box that keeps the {@link #MARGIN}. */
+  float[] sampleInPlace(Box box) {
+    int side = box.width + 2;
+    int pitch = side + 2;
+    reserve(pitch * pitch, side * side);
+    level.read(new Box(box.x - 2, box.y - 2, pitch, pitch), window, 0);
+    for (int i = 0; i < side * pitch; i++) {
+      window[i] = onPixel(window, i, pitch);
+    }
+    for (int j = 0; j < side; j++) {
+      for (int i = 0; i < side; i++) {
+        samples[j * side + i] = onPixel(window, j * pitch + i, 1);
+      }
+    }
+    return samples;
+  }
+
+  private void reserve(int pixels, int count) {
+    window = window.length < pixels ? new float[pixels] : window;
+    samples = samples.length < count ? new float[count] : samples;
+  }
+
+  /** The spline on the middle one of three pixels. */
+  private static float onPixel(float[] pixels, int first, int step) {
+    return SIXTH * (pixels[first] + 4 * pixels[first + step] + pixels[first + 2 * step]);
   }
 
   /** The pixels that sampling a box reads, or none if some lie outside. */

@@ -8,6 +8,7 @@ import kiln.core.KilnException;
  * pixel's centre is at (0, 0), with x to the right and y down.
  */
 public final class Transform {
+  /** Leaves every point where it is. */
   public static final Transform IDENTITY = translation(0, 0);
 
   /** Row by row. */
@@ -34,6 +35,7 @@ public final class Transform {
     return transform;
   }
 
+  /** A shift to the right by x and down by y. */
   public static Transform translation(double x, double y) {
     return similarity(1, 0, x, y);
   }
@@ -69,6 +71,7 @@ public final class Transform {
     return normalised(product);
   }
 
+  /** The transform that undoes this one. */
   public Transform inverse() {
     double[] adjugate = new double[9];
     Arrays.setAll(adjugate, i -> cofactor(i % 3, i / 3));
@@ -89,6 +92,19 @@ public final class Transform {
   /** The distance between a point's images under this transform and another. */
   double distance(Transform other, double x, double y) {
     return Math.hypot(x(x, y) - other.x(x, y), y(x, y) - other.y(x, y));
+  }
+
+  /** Whether {@link #w} is 1 everywhere. */
+  boolean isAffine() {
+    return m[6] == 0 && m[7] == 0 && m[8] == 1;
+  }
+
+  /** The squared distance from a point's image to (u, v). */
+  double squaredMiss(double x, double y, double u, double v) {
+    double scale = isAffine() ? 1 : 1 / w(x, y);
+    double du = (m[0] * x + m[1] * y + m[2]) * scale - u;
+    double dv = (m[3] * x + m[4] * y + m[5]) * scale - v;
+    return du * du + dv * dv;
   }
 
   boolean isInvertible() {
