@@ -210,7 +210,11 @@ final class ImageOutput implements BlockSink.Factory {
     if (canvas != null) {
       return rgb ? canvas.toRgbImage(title) : canvas.toImage(title);
     }
-    return Canvas.image(title, new SourceStack(onDisk, this::close), onDisk.shape(), onDisk.type());
+    SourceStack stack = new SourceStack(onDisk, this::close);
+    // Of an ENVI result, only what describes it is still to be written.
+    return envi != null
+        ? stack.toUnloadedImage(title, onDisk.shape())
+        : Canvas.image(title, stack, onDisk.shape(), onDisk.type());
   }
 
   /** A file that backs a shown virtual stack until ImageJ quits. */

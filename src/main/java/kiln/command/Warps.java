@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import kiln.core.UsageException;
 import kiln.device.Execution;
 import kiln.imagej.Pixels;
+import kiln.imagej.SourceStack;
 import kiln.io.TransformFile;
 import kiln.register.Alignment;
 import kiln.register.Interpolation;
@@ -102,6 +103,7 @@ final class Warps {
     if (input.isComposite() && result.isComposite()) {
       ((CompositeImage) result).setLuts(input.getLuts());
     } else if (input.getBitDepth() != 24) {
+      SourceStack.loadCurrentPlane(input);
       result.setDisplayRange(input.getDisplayRangeMin(), input.getDisplayRangeMax());
     }
   }

@@ -37,7 +37,7 @@ public final class CubeViewing {
     Shape shape = Pixels.of(image).shape();
     PixelType type = cube.samples().type();
     if (virtual || Canvas.storage(type) != type || Tiffs.isLarge(shape.count() * type.bytes())) {
-      ((EnviStack) image.getStack()).loadCurrentPlane(image);
+      SourceStack.loadCurrentPlane(image);
       return withRange(image, cube);
     }
     Canvas canvas = new Canvas(shape, type);

@@ -6,7 +6,6 @@ import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import kiln.core.Block;
 import kiln.core.BlockSource;
 import kiln.core.Budget;
 import kiln.core.Shape;
@@ -18,8 +17,8 @@ import kiln.spectral.Interleave;
 
 /** An ENVI file as a virtual stack, with a band in each plane. */
 final class EnviStack extends SourceStack {
-  /** A file of more bytes than this is not read through just to get its first plane. */
-  private static final long QUICK_BYTES = 32 * Budget.MIB;
+  /** The first plane of a larger file may crowd the heap, or take a pass over all the file. */
+  private static final long SMALL_BYTES = 32 * Budget.MIB;
 
   /** With more bands than this, a planar copy is cheaper than a pass over the file per band. */
   private static final int FEW_BANDS = 4;
@@ -28,7 +27,6 @@ final class EnviStack extends SourceStack {
   private final List<String> warnings = new ArrayList<>();
   private final EnviBands bands;
   private final PlanarCopy copy;
-  private boolean blank;
 
   private EnviStack(EnviFile file) {
     super(file.cube().planar(), file::close);
@@ -45,32 +43,28 @@ final class EnviStack extends SourceStack {
   }
 
   /**
-   * Opens a header or a binary. The image's title is the name of the file that was given. ImageJ's
-   * current plane, which no command reads, is left blank if loading it would be slow.
+   * Opens a header or a binary. The image's title is the name of the file that was given. That of a
+   * large file is {@linkplain #toUnloadedImage unloaded}.
    */
   static ImagePlus open(Path path) {
     try (EnviFile file = EnviFile.open(path)) {
       EnviStack stack = new EnviStack(file);
       Cube cube = file.cube();
       long bytes = cube.samples().shape().count() * cube.samples().type().bytes();
-      stack.blank = bytes > QUICK_BYTES && (stack.copy != null || file.isCompressed());
       Shape axes = EnviFields.axes(file.header(), cube);
       String name = path.getFileName().toString();
-      ImagePlus image = Canvas.image(name, stack, axes, cube.samples().type());
+      ImagePlus image = stack.toUnloadedImage(name, axes);
+      if (bytes <= SMALL_BYTES) {
+        loadCurrentPlane(image);
+      }
       Metadata.setLabel(image, 1, stack.getSliceLabel(1));
       EnviFields.describe(image, file.header());
-      stack.blank = false;
       FileInfo origin = new FileInfo();
       origin.directory = path.toAbsolutePath().getParent() + File.separator;
       origin.fileName = name;
       image.setFileInfo(origin);
       return image;
     }
-  }
-
-  /** Fills the current plane of an image that {@link #open} made. */
-  void loadCurrentPlane(ImagePlus image) {
-    image.getProcessor().setPixels(getPixels(image.getCurrentSlice()));
   }
 
   @Override
@@ -84,13 +78,6 @@ final class EnviStack extends SourceStack {
   @Override
   BlockSource source(Shape shape) {
     return copy == null ? super.source(shape) : View.reshape(copy, shape);
-  }
-
-  @Override
-  void read(int index, Block plane) {
-    if (!blank) {
-      super.read(index, plane);
-    }
   }
 
   EnviFile file() {

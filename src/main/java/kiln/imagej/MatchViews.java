@@ -116,6 +116,7 @@ public final class MatchViews {
   }
 
   private static ImageProcessor shrunk(ImagePlus image, double zoom) {
+    SourceStack.loadCurrentPlane(image);
     ImageProcessor shown = image.getProcessor();
     ImageProcessor plane = shown.duplicate();
     plane.resetRoi();

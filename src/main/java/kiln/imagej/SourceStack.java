@@ -1,5 +1,6 @@
 package kiln.imagej;
 
+import ij.ImagePlus;
 import ij.VirtualStack;
 import ij.process.ByteProcessor;
 import ij.process.FloatProcessor;
@@ -25,6 +26,7 @@ public class SourceStack extends VirtualStack {
   private final BlockSource source;
   private final Runnable release;
   private final String[] labels;
+  private boolean withoutPixels;
 
   /**
    * A stack of the source's x-y planes.
@@ -45,6 +47,27 @@ public class SourceStack extends VirtualStack {
     release.run();
   }
 
+  /**
+   * An image of this stack whose current plane has no pixels. Commands read the source, so the heap
+   * need not hold even one plane. Call {@link #loadCurrentPlane} before ImageJ itself reads it.
+   */
+  public ImagePlus toUnloadedImage(String title, Shape axes) {
+    withoutPixels = true;
+    try {
+      return Canvas.image(title, this, axes, source.type());
+    } finally {
+      withoutPixels = false;
+    }
+  }
+
+  /** Gives an image from {@link #toUnloadedImage} its current plane. Any other stays as it is. */
+  public static void loadCurrentPlane(ImagePlus image) {
+    ImageProcessor plane = image.getProcessor();
+    if (plane.getPixels() == null) {
+      plane.setPixels(image.getStack().getPixels(image.getCurrentSlice()));
+    }
+  }
+
   BlockSource source(Shape shape) {
     return shape.equals(source.shape()) ? source : View.reshape(source, shape);
   }
@@ -61,29 +84,23 @@ public class SourceStack extends VirtualStack {
 
   @Override
   public ImageProcessor getProcessor(int n) {
-    int length = Planes.planeLength(source.shape());
-    Block plane = Block.allocate(Canvas.storage(source.type()), length);
-    read(translate(n) - 1, plane);
-    if (plane.type() == PixelType.INT16) {
-      Pixels.flipSigns(plane);
-    }
-    switch (plane.type()) {
-      case UINT8:
-        return new ByteProcessor(getWidth(), getHeight(), plane.bytes(), getColorModel());
-      case FLOAT32:
-        return new FloatProcessor(getWidth(), getHeight(), plane.floats(), getColorModel());
+    Object pixels = withoutPixels ? null : read(translate(n) - 1);
+    switch (getBitDepth()) {
+      case 8:
+        return new ByteProcessor(getWidth(), getHeight(), (byte[]) pixels, getColorModel());
+      case 16:
+        return new ShortProcessor(getWidth(), getHeight(), (short[]) pixels, getColorModel());
       default:
-        return new ShortProcessor(getWidth(), getHeight(), plane.shorts(), getColorModel());
+        return new FloatProcessor(getWidth(), getHeight(), (float[]) pixels, getColorModel()) {
+          /** Unlike ImageJ's other planes, this kind would fail while it has no pixels. */
+          @Override
+          public void findMinAndMax() {
+            if (getPixels() != null) {
+              super.findMinAndMax();
+            }
+          }
+        };
     }
-  }
-
-  /** Reads the source's plane of that index, on all cores. */
-  void read(int index, Block plane) {
-    Shape flat = Shape.of(plane.length(), labels.length);
-    Blocks.copy(
-        View.reshape(source, flat).at(1, index),
-        Planes.wrap(Shape.of(plane.length()), plane.type(), plane.array()),
-        Job.unwatched());
   }
 
   /** Whether the planes are still in the source's order. ImageJ can shuffle a virtual stack. */
@@ -109,5 +126,18 @@ public class SourceStack extends VirtualStack {
   @Override
   public void deleteSlice(int n) {
     throw new KilnException("This stack is read from a file. Duplicate it to delete planes.");
+  }
+
+  /** The source's plane of that index as ImageJ stores it, read on all cores. */
+  private Object read(int index) {
+    Block plane = Block.allocate(Canvas.storage(source.type()), Planes.planeLength(source.shape()));
+    Blocks.copy(
+        View.reshape(source, Shape.of(plane.length(), labels.length)).at(1, index),
+        Planes.wrap(Shape.of(plane.length()), plane.type(), plane.array()),
+        Job.unwatched());
+    if (plane.type() == PixelType.INT16) {
+      Pixels.flipSigns(plane);
+    }
+    return plane.array();
   }
 }

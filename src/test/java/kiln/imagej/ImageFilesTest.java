@@ -10,6 +10,8 @@ import ij.ImagePlus;
 import ij.io.FileSaver;
 import ij.measure.Calibration;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -151,6 +153,22 @@ public class ImageFilesTest {
       assertEquals(3, read.getCalibration().pixelDepth, 0);
       assertEquals(5, folder.getRoot().list().length);
     }
+  }
+
+  @Test
+  public void aBandLargerThanTheHeapGoesFromEnviToEnviAndLoadsOnRequest() {
+    int[] size = {4096, 3000, 1};
+    byte[] samples = new byte[Float.BYTES * size[0] * size[1]];
+    ByteBuffer.wrap(samples).order(ByteOrder.LITTLE_ENDIAN).putFloat(Float.BYTES, 7);
+    EnviFiles.save(folder.path("a.raw"), samples);
+    Path input = EnviFiles.save(folder.path("a.hdr"), EnviFiles.header(size, 4, "bsq"));
+    Session.process(SMALL_HEAP, "convert", "input=" + input, "output=" + folder.path("b.hdr"))
+        .succeeded();
+    ImagePlus read = ImageFiles.open(folder.path("b.hdr"));
+    SourceStack.loadCurrentPlane(read);
+    ImageFiles.release(read);
+    assertEquals(7, read.getProcessor().getf(1), 0);
+    assertEquals(7, read.getDisplayRangeMax(), 0);
   }
 
   private static ImagePlus image(BlockSource pixels) {
