@@ -17,7 +17,7 @@ final class Pool {
   static final int THREADS =
       Math.max(1, Integer.getInteger("kiln.threads", Runtime.getRuntime().availableProcessors()));
 
-  private static final int FAN_OUT = 3;
+  private static final int FAN_OUT = 16;
   private static final Queue<Runnable> TASKS = new ConcurrentLinkedQueue<>();
   private static final Deque<Helper> ASLEEP = new ConcurrentLinkedDeque<>();
   private static final AtomicInteger STARTED = new AtomicInteger();
