@@ -37,10 +37,13 @@ final class DivideSuite implements Suite {
     }
     bench.command(Bench.onJava(WHOLE), work, Bench.JAVA_ENGINE);
     bench.report.target(WHOLE, CALCULATOR, 8);
+    bench.report.target(THROUGH_DEVICE, CALCULATOR, 8);
     bench.report.target(Bench.onJava(WHOLE), CALCULATOR, 1.5);
     if (bench.wantsPeers()) {
       Runnable peer = () -> ImageCalculator.run(work.dividend, work.divisor, "divide create stack");
-      bench.recordOnHost(WHOLE, CALCULATOR, bench.stopwatch.median(peer));
+      double ms = bench.stopwatch.median(peer);
+      bench.recordOnHost(WHOLE, CALCULATOR, ms);
+      bench.report.row(THROUGH_DEVICE).milliseconds.put(CALCULATOR, ms);
       ClijPeer.divide(bench, RESIDENT, WHOLE, work);
       new PythonPeers(bench)
           .share("a", Pixels.of(work.dividend))
