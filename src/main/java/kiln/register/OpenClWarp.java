@@ -15,12 +15,11 @@ import kiln.device.Traits;
 
 /** Warps on an OpenCL device, with the transfers of some pieces overlapping the work on others. */
 final class OpenClWarp implements WarpEngine {
+  /** The most pixels that one launch reads or writes, which keeps it short. */
+  static final long RESIDENT_PIXELS = 1 << 24;
+
   private static final int LANES = 8;
   private static final long STREAMED_PIXELS = 1 << 22;
-
-  /** The most pixels of one launch, which keeps it short. */
-  private static final long RESIDENT_PIXELS = 1 << 25;
-
   private static final int GROUP_WIDTH = 32;
 
   private final Scope scope;

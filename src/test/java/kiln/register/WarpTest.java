@@ -123,6 +123,29 @@ public class WarpTest extends OnEveryEngine {
   }
 
   @Test
+  public void aPlaneOnTheDeviceThatTakesSeveralLaunchesHasNoSeam() {
+    assumeTrue(engine == Engine.OPENCL);
+    // Few pixels come of it, but they read more than one launch may.
+    Shape shape = Shape.of(4200, 4100);
+    byte[] pixels = new byte[(int) shape.count()];
+    new Random(4).nextBytes(pixels);
+    Planes input = Planes.wrap(shape, PixelType.UINT8, pixels);
+    Alignment shrink =
+        alignment(Transform.similarity(0.02, 0.0001, 0, 0)).withRegion(new FinalInterval(84, 83));
+    assertTrue(
+        new WarpPlan(shape, shrink, Interpolation.NEAREST).pieces(OpenClWarp.RESIDENT_PIXELS).size()
+            > 1);
+    try (Scope scope = execution().open()) {
+      DeviceImage warped =
+          Registration.warp(scope, scope.upload(input), shrink, Interpolation.NEAREST);
+      assertArrayEquals(
+          values(warp(input, shrink, Interpolation.NEAREST, Execution.cpu())),
+          values(scope.download(warped)),
+          0);
+    }
+  }
+
+  @Test
   public void refusesTheWrongNumberOfTransforms() {
     Planes input = noise(Shape.of(4, 4, 3), PixelType.UINT8);
     KilnException e =
