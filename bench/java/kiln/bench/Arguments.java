@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import kiln.core.UsageException;
 
 /** The words of the benchmark's command line. */
 final class Arguments {
@@ -45,7 +46,7 @@ final class Arguments {
       } else if (SUITES.containsKey(word)) {
         arguments.suites.add(word);
       } else {
-        throw new IllegalArgumentException(
+        throw new UsageException(
             ("'" + word + "' is unknown. Usage: bench/run [" + String.join("|", SUITES.keySet()))
                 + " ...] [device=NAME] [json=FILE] [small] [peers=false]");
       }

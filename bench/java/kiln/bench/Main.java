@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import kiln.core.UsageException;
 import kiln.testing.Session;
 
 /**
@@ -22,7 +23,15 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] words) throws IOException, InterruptedException {
-    Arguments arguments = Arguments.parse(words);
+    try {
+      System.exit(run(Arguments.parse(words)).isSound() ? 0 : 1);
+    } catch (UsageException e) {
+      System.err.println(e.getMessage());
+      System.exit(2);
+    }
+  }
+
+  private static Report run(Arguments arguments) throws IOException, InterruptedException {
     Report report = new Report();
     try (Folder folder = new Folder()) {
       for (String suite : arguments.suites) {
@@ -42,7 +51,7 @@ public final class Main {
     if (arguments.json != null) {
       report.write(arguments.json);
     }
-    System.exit(report.isSound() ? 0 : 1);
+    return report;
   }
 
   private static List<String> line(Arguments arguments, String suite, Path json) {
