@@ -22,6 +22,7 @@ final class Arguments {
     SUITES.put("batch", BatchSuite::new);
     SUITES.put("growth", GrowthSuite::new);
     SUITES.put("start", StartSuite::new);
+    SUITES.put(LaunchSuite.NAME, LaunchSuite::new);
   }
 
   final List<String> suites = new ArrayList<>();

@@ -58,6 +58,9 @@ public final class Main {
     List<String> options = new ArrayList<>(arguments.small ? Arrays.asList("-Xmx1g") : HEAP);
     options.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
     options.add("-D" + Bench.NO_TABLES + "=true");
+    if (suite.equals(LaunchSuite.NAME)) {
+      options.add("-Dkiln.profile=true");
+    }
     List<String> line =
         Session.java(options, Bench.class, suite, "device=" + arguments.device, "json=" + json);
     if (arguments.small) {

@@ -43,7 +43,7 @@ final class Report {
   /** Drops what was said of rows that Kiln did not run, and works out the speeds. */
   void finish() {
     rows.values().removeIf(row -> row.own() == null && row.memory.isEmpty());
-    targets.removeIf(target -> !rows.containsKey(target.row));
+    targets.removeIf(target -> target.peer != null && !rows.containsKey(target.row));
     rows.values().forEach(Row::finish);
     targets.stream()
         .filter(target -> target.peer != null)
