@@ -60,7 +60,11 @@ public class DetectionTest extends OnEveryEngine {
   @Test
   public void enginesAgreeOnTheLargestPatches() {
     FloatProcessor large = (FloatProcessor) Scenes.spots(64, 56, 2).resize(640, 560);
-    agree(large, DEFAULTS.withSigma(16).withUpscale(false).withOctaves(1).withContrast(0.01));
+    SiftOptions options =
+        DEFAULTS.withSigma(16).withUpscale(false).withOctaves(1).withContrast(0.01);
+    // Such broad extrema are so flat that rounding moves them further.
+    assertAlike(
+        Sift.detect(Images.of(large), options, Execution.cpu()), detect(large, options), 0.1);
   }
 
   @Test

@@ -64,12 +64,17 @@ final class Images {
 
   /** Asserts the tolerance that docs/sift.md gives between engines. */
   static void assertAlike(Keypoints expected, Keypoints actual) {
+    assertAlike(expected, actual, 0.01);
+  }
+
+  /** As above, with another tolerance for positions. */
+  static void assertAlike(Keypoints expected, Keypoints actual, double pixels) {
     assertTrue("Too few keypoints to tell: " + expected.size(), expected.size() > 5);
     long alike =
         IntStream.range(0, expected.size())
             .filter(
                 i ->
-                    IntStream.of(near(actual, expected.x(i), expected.y(i), 0.01))
+                    IntStream.of(near(actual, expected.x(i), expected.y(i), pixels))
                         .anyMatch(j -> alike(expected, i, actual, j)))
             .count();
     int most = Math.max(expected.size(), actual.size());
