@@ -14,6 +14,9 @@ import org.jocl.cl_mem;
  * scope uses it at a time; that scope's transfers may come from several threads.
  */
 final class Queue {
+  /** The most that one fill or copy covers: a watchdog times those as it does kernels. */
+  private static final long COMMAND_BYTES = 1 << 30;
+
   private final Device device;
   private final cl_command_queue handle;
   private final Map<Program, Map<String, Kernel>> kernels = new HashMap<>();
@@ -54,6 +57,28 @@ final class Queue {
     }
     if (event != null) {
       Profile.add(name, event);
+    }
+  }
+
+  void fill(cl_mem memory, long bytes, int word) {
+    Pointer pattern = Pointer.to(new int[] {word});
+    for (long done = 0; done < bytes; done += COMMAND_BYTES) {
+      long at = done;
+      long part = Math.min(COMMAND_BYTES, bytes - at);
+      submit(
+          "fill",
+          event -> CL.clEnqueueFillBuffer(handle, memory, pattern, 4, at, part, 0, null, event));
+    }
+  }
+
+  void copy(cl_mem from, long fromOffset, cl_mem to, long toOffset, long bytes) {
+    for (long done = 0; done < bytes; done += COMMAND_BYTES) {
+      long source = fromOffset + done;
+      long target = toOffset + done;
+      long part = Math.min(COMMAND_BYTES, bytes - done);
+      submit(
+          "copy",
+          event -> CL.clEnqueueCopyBuffer(handle, from, to, source, target, part, 0, null, event));
     }
   }
 

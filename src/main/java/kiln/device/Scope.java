@@ -18,7 +18,6 @@ import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.Img;
 import net.imglib2.type.numeric.RealType;
 import org.jocl.CL;
-import org.jocl.Pointer;
 import org.jocl.cl_mem;
 
 /**
@@ -154,20 +153,7 @@ public final class Scope implements AutoCloseable {
   /** Queues setting every 32-bit word of a buffer. */
   @Internal
   public void fill(Buffer buffer, int word) {
-    Pointer pattern = Pointer.to(new int[] {word});
-    queue.submit(
-        "fill",
-        event ->
-            CL.clEnqueueFillBuffer(
-                queue.handle(),
-                buffer.memoryFor(queue),
-                pattern,
-                4,
-                0,
-                buffer.bytes(),
-                0,
-                null,
-                event));
+    queue.fill(buffer.memoryFor(queue), buffer.bytes(), word);
   }
 
   /** Queues a copy on the device. Offsets and length are in bytes. */
@@ -175,19 +161,7 @@ public final class Scope implements AutoCloseable {
   public void copy(Buffer from, long fromOffset, Buffer to, long toOffset, long bytes) {
     from.checkRange(fromOffset, bytes);
     to.checkRange(toOffset, bytes);
-    queue.submit(
-        "copy",
-        event ->
-            CL.clEnqueueCopyBuffer(
-                queue.handle(),
-                from.memoryFor(queue),
-                to.memoryFor(queue),
-                fromOffset,
-                toOffset,
-                bytes,
-                0,
-                null,
-                event));
+    queue.copy(from.memoryFor(queue), fromOffset, to.memoryFor(queue), toOffset, bytes);
   }
 
   /** Begins a launch, building the program if this device has not yet. */
