@@ -8,7 +8,7 @@ import kiln.core.Scratch;
 
 /** One thread's way to write runs of labels to a sink of UINT16 or INT32, a stretch at a time. */
 final class Brush {
-  private static final int SHORT_RUN = 32;
+  private static final int SHORT_RUN = 64;
 
   private final BlockSink sink;
   private final boolean blank;
@@ -39,23 +39,33 @@ final class Brush {
 
   /** Labels the stretch's pixels {@code from} to {@code to - 1}. */
   void fill(int from, int to, int label) {
-    if (shorts != null && to - from <= SHORT_RUN) {
-      // Eight stores at a time, of which the spare ones repeat the last, mispredict far fewer
-      // branches than a loop that stops exactly.
-      int last = block.offset() + to - 1;
-      for (int at = block.offset() + from; at <= last; at += 8) {
-        for (int i = 0; i < 8; i++) {
-          shorts[Math.min(at + i, last)] = (short) label;
-        }
+    int first = block.offset() + from;
+    int end = block.offset() + to;
+    if (shorts == null) {
+      Arrays.fill(ints, first, end, label);
+    } else if (end - first > SHORT_RUN) {
+      Arrays.fill(shorts, first, end, (short) label);
+    } else if (end - first >= 8) {
+      // Eight stores at a time, of which some overlap, mispredict far fewer branches than a loop
+      // that stops exactly.
+      for (int at = first; at < end - 8; at += 8) {
+        storeEight(shorts, at, (short) label);
       }
-    } else if (shorts != null) {
-      Arrays.fill(shorts, block.offset() + from, block.offset() + to, (short) label);
+      storeEight(shorts, end - 8, (short) label);
     } else {
-      Arrays.fill(ints, block.offset() + from, block.offset() + to, label);
+      for (int i = 0; i < 7; i++) {
+        shorts[Math.min(first + i, end - 1)] = (short) label;
+      }
     }
   }
 
   void end() {
     scratch.commit(sink, start, block);
+  }
+
+  private static void storeEight(short[] to, int at, short label) {
+    for (int i = 0; i < 8; i++) {
+      to[at + i] = label;
+    }
   }
 }

@@ -7,10 +7,10 @@ import kiln.core.PixelType;
 
 /** A range of values of one pixel type, as a range of the integer keys that keys.cl describes. */
 final class Foreground {
-  private static final long LANES = 0x0001_0001_0001_0001L;
+  private static final long BYTES = 0x0101_0101_0101_0101L;
 
-  /** Moves the low bit of byte i to bit 56 + i. */
-  private static final long GATHER = 0x0102_0408_1020_4080L;
+  /** Moves the top bit of byte i to bit 56 + i. */
+  private static final long GATHER = 0x0002_0408_1020_4081L;
 
   final long lowKey;
   final long highKey;
@@ -56,26 +56,27 @@ final class Foreground {
   /** Packs the whole words of 8-bit pixels, eight at a time, and returns how many pixels. */
   private int packBytes(Block pixels, int[] words, int at) {
     ByteBuffer bytes = ByteBuffer.wrap(pixels.bytes()).order(ByteOrder.LITTLE_ENDIAN);
-    // In a 16-bit lane, these carry into bit 8 from the low key up, and above the high key.
-    long fromLow = (256 - lowKey) * LANES;
-    long aboveHigh = (255 - highKey) * LANES;
     int whole = pixels.length() / Integer.SIZE;
-    int next = pixels.offset();
     for (int w = 0; w < whole; w++) {
-      int word = 0;
-      for (int shift = 0; shift < Integer.SIZE; shift += Long.BYTES) {
-        long eight = bytes.getLong(next + shift);
-        long even = eight & 0xff * LANES;
-        long odd = eight >>> 8 & 0xff * LANES;
-        long flags =
-            (even + fromLow & ~(even + aboveHigh)) >>> 8 & LANES
-                | odd + fromLow & ~(odd + aboveHigh) & LANES << 8;
-        word |= (int) (flags * GATHER >>> 56) << shift;
-      }
-      words[at + w] = word;
-      next += Integer.SIZE;
+      int from = pixels.offset() + w * Integer.SIZE;
+      int word = lowKey > 0 ? atLeast(bytes, from, lowKey) : -1;
+      words[at + w] = highKey < 255 ? word & ~atLeast(bytes, from, highKey + 1) : word;
     }
     return whole * Integer.SIZE;
+  }
+
+  /** A bit for each of 32 bytes that is at least a key from 1 to 255, as in pack.cl. */
+  private static int atLeast(ByteBuffer bytes, int from, long key) {
+    long lift = (-key & 0x7f) * BYTES;
+    long either = key <= 128 ? -1 : 0;
+    int word = 0;
+    for (int shift = 0; shift < Integer.SIZE; shift += Long.BYTES) {
+      long eight = bytes.getLong(from + shift);
+      long lifted = (eight & 0x7f * BYTES) + lift;
+      long tops = (lifted & eight | (lifted | eight) & either) & 0x80 * BYTES;
+      word |= (int) (tops * GATHER >>> 56) << shift;
+    }
+    return word;
   }
 
   private int word(Block pixels, int from, int count) {

@@ -77,15 +77,26 @@ final class Runs {
     }
 
     private void findEnds() {
-      size = 0;
+      int count = 0;
       int carry = 0;
       for (int w = 0; w < words.length; w++) {
-        int word = words[w];
-        for (int changes = word ^ (word << 1 | carry); changes != 0; changes &= changes - 1) {
-          add(w * Integer.SIZE + Integer.numberOfTrailingZeros(changes));
+        if (found.length - count < Integer.SIZE) {
+          found = Arrays.copyOf(found, 2 * found.length);
         }
-        carry = word >>> 31;
+        int changes = words[w] ^ (words[w] << 1 | carry);
+        carry = words[w] >>> 31;
+        int next = count;
+        count += Integer.bitCount(changes);
+        // Four at a time, some of them spare, mispredict far fewer branches than an exact loop.
+        do {
+          for (int i = 0; i < 4; i++) {
+            found[next + i] = w * Integer.SIZE + Integer.numberOfTrailingZeros(changes);
+            changes &= changes - 1;
+          }
+          next += 4;
+        } while (changes != 0);
       }
+      size = count;
     }
 
     private double[] splitByValue(Block pixels) {
