@@ -4,6 +4,7 @@ import ij.ImagePlus;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
 import kiln.core.BlockSource;
@@ -19,7 +20,9 @@ import kiln.imagej.Pixels;
 import kiln.imagej.Thresholds;
 import kiln.io.EnviNames;
 import kiln.label.HyperstackLabelling;
+import kiln.label.HyperstackMeasuring;
 import kiln.label.LabelOptions;
+import kiln.label.Measurements;
 import org.scijava.command.Command;
 import org.scijava.plugin.Parameter;
 import org.scijava.plugin.Plugin;
@@ -167,20 +170,23 @@ public final class LabelCommand extends ObjectCommand {
     }
     try (LabelStore store = new LabelStore()) {
       boolean limited = kept && (output == null || !EnviNames.isHeader(output.toPath()));
+      HyperstackMeasuring measuring =
+          measures ? found.measuring(measureOptions(input).withShape(objectRows != null)) : null;
       int[] counts =
           labelling.label(
-              kept ? image : store, count -> check(limited ? count : 0), run.execution());
+              kept ? image : store,
+              count -> check(limited ? count : 0),
+              measuring,
+              run.execution());
       BlockSource labels = kept ? image.written() : store.written();
       image.decorate(result -> LabelColours.applyTo(result, Arrays.stream(counts).max().orElse(0)));
-      if (measures) {
-        found.measure(
-            labels, counts, measureOptions(input).withShape(objectRows != null), run.execution());
-      }
+      List<Measurements> measured =
+          measures ? measuring.finish(labels, counts, run.execution()) : null;
       if (objectRows != null) {
-        objectRows.accept(found.table());
+        objectRows.accept(found.table(measured));
       }
       if (summaryRows != null) {
-        summaryRows.accept(found.summary(rule::at));
+        summaryRows.accept(found.summary(measured, rule::at));
       }
       if (zip != null || outlines && kept) {
         trace(new Outlines(labels, firstChannel(), run.job()), image, zip);

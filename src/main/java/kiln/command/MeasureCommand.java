@@ -39,11 +39,11 @@ public final class MeasureCommand extends ObjectCommand {
     }
     ObjectTable objects = objects(input, labels.shape(), 0);
     List<Measurements> measured =
-        objects.measure(labels, null, measureOptions(input), run.execution());
+        objects.measuring(measureOptions(input)).finish(labels, null, run.execution());
     if (labels.type() == PixelType.FLOAT32 && ImageFiles.wasRounded(input)) {
       requireExact(measured);
     }
-    rows.accept(objects.table());
+    rows.accept(objects.table(measured));
     run.print("components", measured.stream().mapToLong(Measurements::size).sum());
   }
 

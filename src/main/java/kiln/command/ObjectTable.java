@@ -13,16 +13,15 @@ import kiln.core.BlockSource;
 import kiln.core.KilnException;
 import kiln.core.Shape;
 import kiln.core.Table;
-import kiln.device.Execution;
 import kiln.imagej.Pixels;
+import kiln.label.HyperstackMeasuring;
 import kiln.label.Intensity;
 import kiln.label.MeasureOptions;
 import kiln.label.Measurements;
-import kiln.label.Measuring;
 import kiln.label.Region;
 import kiln.label.Site;
 
-/** Measures a hyperstack's labels, and lays the result out as Kiln Label's and Measure's table. */
+/** Pairs a hyperstack's labels with intensities, and lays their measurements out as tables. */
 final class ObjectTable {
   private static final String[] AXES = {"X", "Y", "Z"};
 
@@ -71,21 +70,14 @@ final class ObjectTable {
     return sites;
   }
 
-  /** Measures each site, whose highest labels are {@code counts}, or null if not known. */
-  List<Measurements> measure(
-      BlockSource labels, int[] counts, MeasureOptions options, Execution execution) {
-    measured = Measuring.measure(labels, sites, counts, this::valuesAt, options, execution);
-    return measured;
+  /** What measures each site's labels, and the intensity image within them. */
+  HyperstackMeasuring measuring(MeasureOptions options) {
+    return new HyperstackMeasuring(sites, this::valuesAt, options);
   }
 
-  /** The table of objects that were measured elsewhere, with an entry for each site. */
-  Table table(List<Measurements> given) {
-    measured = given;
-    return table();
-  }
-
-  /** The table of what {@link #measure} found: by site, then object, then intensity channel. */
-  Table table() {
+  /** The table of each site's measurements: by site, then object, then intensity channel. */
+  Table table(List<Measurements> found) {
+    measured = found;
     firstRows = new int[sites.size() + 1];
     for (int site = 0; site < sites.size(); site++) {
       long end = firstRows[site] + (long) measured.get(site).size() * rowsPerObject();
@@ -114,24 +106,20 @@ final class ObjectTable {
   }
 
   /** A row for each site, with its number of objects, their sizes and its threshold. */
-  Table summary(ToDoubleFunction<Site> thresholds) {
+  Table summary(List<Measurements> found, ToDoubleFunction<Site> thresholds) {
     Table summary = new Table(sites.size());
     addPlace(summary, sites::get, row -> firstChannel + sites.get(row).channel());
-    String size = measured.get(0).dimensions() == 2 ? "Area" : "Volume";
-    double[] pixels = totals(Region::pixelCount);
-    double[] sizes = totals(Region::size);
+    String size = found.get(0).dimensions() == 2 ? "Area" : "Volume";
+    double[] pixels = found.stream().mapToDouble(Measurements::totalPixels).toArray();
+    double each = found.get(0).pixelSize();
     long all = shape.count() / sites.size();
     return summary
         .numbers("Threshold", row -> thresholds.applyAsDouble(sites.get(row)))
-        .numbers("Count", row -> measured.get(row).size())
+        .numbers("Count", row -> found.get(row).size())
         .numbers("PixelCount", row -> pixels[row])
-        .numbers("Total" + size, row -> sizes[row])
-        .numbers("Mean" + size, row -> sizes[row] / measured.get(row).size())
+        .numbers("Total" + size, row -> pixels[row] * each)
+        .numbers("Mean" + size, row -> pixels[row] * each / found.get(row).size())
         .numbers(size + "Fraction", row -> pixels[row] / all);
-  }
-
-  private double[] totals(ToDoubleFunction<Region> value) {
-    return measured.stream().mapToDouble(each -> each.stream().mapToDouble(value).sum()).toArray();
   }
 
   private void addPlace(Table to, IntFunction<Site> siteOf, IntUnaryOperator channelOf) {

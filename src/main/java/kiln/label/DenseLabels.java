@@ -7,6 +7,7 @@ import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import kiln.core.Block;
 import kiln.core.BlockSource;
+import kiln.core.Blocks;
 import kiln.core.Conversions;
 import kiln.core.Job;
 import kiln.core.KilnException;
@@ -80,6 +81,11 @@ final class DenseLabels implements BlockSource {
   IntUnaryOperator labels() {
     int[] sorted = labels;
     return sorted == null ? object -> object + 1 : object -> sorted[object];
+  }
+
+  /** These labels as a type that holds them, straight from the source if it has them so. */
+  BlockSource as(PixelType type) {
+    return labels == null && source.type() == type ? source : Blocks.as(type, this);
   }
 
   @Override

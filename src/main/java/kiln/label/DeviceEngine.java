@@ -2,7 +2,6 @@ package kiln.label;
 
 import java.nio.IntBuffer;
 import kiln.core.Block;
-import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.Budget;
 import kiln.core.PixelType;
@@ -12,7 +11,7 @@ import kiln.device.Scope;
 
 /** Labels host images on a device. It sends one bit for each pixel, unless the values matter. */
 final class DeviceEngine implements LabelEngine {
-  /** Keeps each launch short on a slow device. */
+  /** Buffers are sized for the worst image, and this keeps them within 2 GiB. */
   private static final int MAX_WORDS = 1 << 23;
 
   /** The words that are packed from one read of the image. */
@@ -26,30 +25,31 @@ final class DeviceEngine implements LabelEngine {
 
   @Override
   public long mostRows(Grid grid, PixelType type, LabelOptions options) {
-    // For each word: its masks and ranks, each run's parent and tally, and by value its pixels.
-    int runs = DeviceForest.runsPerWord(options);
+    // For each word: its masks and ranks, each run's parent and its tally or stroke, and by value
+    // its pixels.
+    int runs = ForestKernels.runsPerWord(options);
     int bytes = 20 + 12 * runs + (options.byValue() ? Integer.SIZE * type.bytes() : 0);
     long onDevice =
         Math.min(
             scope.job().budget().available() / bytes, scope.traits().maxBufferBytes() / (8 * runs));
-    long onHost = Budget.spareHeap() / (8 + 4 * runs);
+    long onHost = Budget.spareHeap() / (8 * runs);
     return Math.min(MAX_WORDS, Math.min(onDevice, onHost)) / grid.wordsPerRow();
   }
 
   @Override
   public Forest label(BlockSource image, Slab slab, LabelOptions options) {
-    DeviceForest forest = new DeviceForest(scope, slab, options);
+    DeviceForest forest =
+        new DeviceForest(scope, slab, options, options.byValue() ? image.type() : PixelType.UINT8);
     try {
       if (options.byValue()) {
         Buffer pixels = forest.scope().allocate(slab.grid.pixels() * image.type().bytes());
         scope.transfers().upload(image, slab.start(0), slab.grid.pixels(), pixels, 0);
-        forest.grow(pixels, image.type());
+        forest.grow(pixels);
       } else {
         int words = slab.rows() * slab.grid.wordsPerRow();
         Buffer mask = forest.scope().allocate((long) words * Integer.BYTES);
-        Foreground foreground = new Foreground(options, image.type());
-        forest.growFromMask(
-            mask, new IntPages(words, copy -> uploadMask(image, slab, foreground, mask, copy)));
+        uploadMask(image, slab, new Foreground(options, image.type()), mask);
+        forest.growFromMask(mask);
       }
       return forest;
     } catch (RuntimeException | Error e) {
@@ -58,8 +58,7 @@ final class DeviceEngine implements LabelEngine {
     }
   }
 
-  private void uploadMask(
-      BlockSource image, Slab slab, Foreground foreground, Buffer mask, BlockSink copy) {
+  private void uploadMask(BlockSource image, Slab slab, Foreground foreground, Buffer mask) {
     scope
         .transfers()
         .upload(
@@ -74,7 +73,6 @@ final class DeviceEngine implements LabelEngine {
                 int count = Math.min(BATCH, out.remaining());
                 pack(image, slab, foreground, first, count, words, scratch);
                 out.put(words, 0, count);
-                copy.write(first, Block.wrap(PixelType.INT32, words).slice(0, count));
               }
             });
   }

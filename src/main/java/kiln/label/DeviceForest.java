@@ -1,10 +1,14 @@
 package kiln.label;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
 import kiln.core.Block;
+import kiln.core.BlockSource;
 import kiln.core.PixelType;
+import kiln.core.Shape;
 import kiln.device.Buffer;
 import kiln.device.Kernel;
-import kiln.device.Program;
 import kiln.device.Scope;
 
 /**
@@ -15,52 +19,31 @@ final class DeviceForest implements LabelEngine.Forest {
   /** Nodes and pixels are counted in 31 bits. */
   static final int MAX_WORDS = (1 << 26) - 1;
 
-  /** The words that one work-item of the kernel tally takes. */
-  private static final int STRETCH = 8;
-
-  private static final Program PACK =
-      Program.of("label/keys.cl", "label/words.cl", "label/pack.cl");
-  private static final Program MERGE =
-      Program.of("label/keys.cl", "label/words.cl", "label/merge.cl", "label/paint.cl");
-
   private final Scope scope;
   private final Slab slab;
   private final LabelOptions options;
+  private final Foreground foreground;
+  private final ForestKernels kernels;
   private final int[] grid;
   private final int words;
   private final int group;
   private final int blocks;
-  private Program program;
   private Buffer mask;
-  private IntPages hostMask;
   private Buffer parents;
   private Buffer bases;
   private int count = -1;
 
-  /** An empty forest, which {@link #grow} or {@link #growFromMask} fills. */
-  DeviceForest(Scope outer, Slab slab, LabelOptions options) {
+  /** An empty forest, which {@link #grow} fills from pixels of a type, or {@link #growFromMask}. */
+  DeviceForest(Scope outer, Slab slab, LabelOptions options, PixelType type) {
     this.slab = slab;
     this.options = options;
+    foreground = new Foreground(options, type);
+    kernels = ForestKernels.of(outer, slab.grid, options, type);
     grid = new int[] {slab.grid.width, slab.grid.height, slab.grid.depth, slab.grid.wordsPerRow()};
     words = slab.rows() * slab.grid.wordsPerRow();
-    // The kernel paint holds a word's labels and five more numbers for each work-item.
-    long fitting = outer.traits().localBytes() / (Integer.BYTES * (runsPerWord(options) + 6));
-    group = outer.traits().group((int) Math.min(256, fitting));
-    blocks = (words + group - 1) / group;
+    group = kernels.group;
+    blocks = Launches.groups(words, ForestKernels.RANKED * group);
     scope = outer.nested();
-  }
-
-  static int runsPerWord(LabelOptions options) {
-    return options.byValue() ? Integer.SIZE : Integer.SIZE / 2;
-  }
-
-  /** A program that reads pixels of a type through keys.cl. */
-  static Program withKeys(Program program, PixelType type) {
-    String key = type == PixelType.FLOAT64 ? "long" : "int";
-    return program
-        .define("PIXEL", type.isInteger() ? type.openClName() : key)
-        .define("KEY", key)
-        .define("FLOATING", !type.isInteger());
   }
 
   /** Memory that lives as long as this forest. */
@@ -69,25 +52,20 @@ final class DeviceForest implements LabelEngine.Forest {
   }
 
   /** Labels the slab's pixels. */
-  void grow(Buffer image, PixelType type) {
-    Foreground foreground = new Foreground(options, type);
+  void grow(Buffer image) {
     mask = allocate(options.byValue() ? 2L * words : words);
-    scope
-        .kernel(withKeys(PACK, type).define("BY_VALUE", options.byValue()), "pack")
-        .arg(image)
-        .arg(grid)
-        .arg(foreground.lowKey)
-        .arg(foreground.highKey)
-        .arg(mask)
-        .run(words, group);
-    merge(options.byValue() ? image : null, options.byValue() ? type : PixelType.UINT8);
+    if (!kernels.packsInTiles) {
+      kernels
+          .packing(scope)
+          .run("pack", groups(words), group, k -> withRange(k.arg(image).arg(grid)).arg(mask));
+    }
+    merge(kernels.packsInTiles ? image : null);
   }
 
-  /** Labels a mask that the host has packed, and kept so that it need not come back. */
-  void growFromMask(Buffer packed, IntPages kept) {
+  /** Labels a mask that the host has packed. */
+  void growFromMask(Buffer packed) {
     mask = packed;
-    hostMask = kept;
-    merge(null, PixelType.UINT8);
+    merge(null);
   }
 
   @Override
@@ -103,7 +81,13 @@ final class DeviceForest implements LabelEngine.Forest {
     try (Scope work = scope.nested()) {
       Buffer tallies = work.allocate(2L * Integer.BYTES * count());
       work.fill(tallies, 0);
-      reading("tally").arg(slab.edges()).arg(tallies).run((words + STRETCH - 1) / STRETCH, group);
+      kernels
+          .tallying(scope)
+          .run(
+              "tally",
+              Launches.groups(words, ForestKernels.STRETCH * group),
+              group,
+              k -> reading(k).arg(slab.edges()).arg(tallies));
       return read(tallies, 0, Math.multiplyExact(2, count()));
     }
   }
@@ -112,27 +96,38 @@ final class DeviceForest implements LabelEngine.Forest {
   public LabelEngine.Painter painter(int firstRow, int rows) {
     int first = firstRow * slab.grid.wordsPerRow();
     int length = rows * slab.grid.wordsPerRow();
-    int lists = (length + group - 1) / group;
+    int lists = groups(length);
     try (Scope work = scope.nested()) {
-      Buffer objects = work.allocate((long) length * runsPerWord(options) * Integer.BYTES);
-      Buffer places = work.allocate((lists + 1L) * Integer.BYTES);
+      Buffer strokes =
+          work.allocate((long) length * ForestKernels.runsPerWord(options) * Long.BYTES);
+      Buffer places = work.allocate((2L * lists + 1) * Integer.BYTES);
       work.fill(places, 0);
-      reading("listRuns")
-          .arg(first)
-          .arg(first + length)
-          .arg(places)
-          .arg(objects)
-          .run(length, group);
-      int[] firstRuns = read(places, 0, lists + 1);
-      return new MaskPainter(
-          slab.grid,
-          hostMask != null && length == words ? hostMask : readPages(mask, first, length),
-          options.byValue() ? readPages(mask, words + first, length) : null,
-          readPages(objects, 0, firstRuns[lists]),
-          firstRuns,
-          group,
-          scope.job().quiet());
+      kernels
+          .reading(scope)
+          .run(
+              "listStrokes",
+              lists,
+              group,
+              k -> reading(k).arg(first).arg(first + length).arg(places).arg(strokes));
+      int[] found = read(places, 0, 2 * lists + 1);
+      int ints = 2 * found[2 * lists];
+      IntPages pages =
+          new IntPages(ints, to -> scope.transfers().download(strokes, 0, to, 0, ints));
+      return new StrokePainter(slab.grid, length, group, found, pages, scope.job().quiet());
     }
+  }
+
+  @Override
+  public Optional<Measurements> measure(
+      int[] numbers, int highest, List<BlockSource> intensities, MeasureOptions how) {
+    return DeviceMeasurements.inOnePiece(
+        scope,
+        Shape.of(slab.grid.width, slab.grid.height, slab.grid.depth),
+        highest,
+        labels -> paint(numbers, labels.buffer(), labels.type()),
+        object -> object + 1,
+        intensities,
+        how);
   }
 
   /**
@@ -142,11 +137,10 @@ final class DeviceForest implements LabelEngine.Forest {
    */
   void paint(int[] numbers, Buffer labels, PixelType type) {
     Buffer table = numbers == null ? null : scope.bufferOf(Block.wrap(PixelType.INT32, numbers));
-    reading("paint")
-        .arg(table)
-        .arg(type == PixelType.UINT16 ? 0 : type == PixelType.INT32 ? 1 : 2)
-        .arg(labels)
-        .run(words, group);
+    int code = type == PixelType.UINT16 ? 0 : type == PixelType.INT32 ? 1 : 2;
+    kernels
+        .reading(scope)
+        .run("paint", groups(words), group, k -> reading(k).arg(table).arg(code).arg(labels));
   }
 
   @Override
@@ -154,60 +148,37 @@ final class DeviceForest implements LabelEngine.Forest {
     scope.close();
   }
 
-  private void merge(Buffer image, PixelType type) {
-    program = withKeys(MERGE, type).define("BY_VALUE", options.byValue()).define("GROUP", group);
-    parents = allocate((long) words * Math.min(runsPerWord(options), slab.grid.width));
-    bases = allocate(blocks + 1);
+  private void merge(Buffer image) {
+    parents =
+        allocate((long) words * Math.min(ForestKernels.runsPerWord(options), slab.grid.width));
     Buffer tops = allocate(words);
+    UnaryOperator<Kernel> shared =
+        k -> k.arg(mask).arg(image).arg(grid).arg(slab.grid.axes).arg(parents);
+    Launches merging = kernels.merging(scope);
+    long tiles = kernels.tiles(slab.grid);
+    merging.run("mergeTiles", tiles, group, k -> withRange(shared.apply(k)).arg(tops));
+    merging.run("mergeSeams", tiles, kernels.rim, shared);
     Buffer counts = allocate(blocks);
-    int[] tile = tile();
-    long items =
-        group * along(grid[3], tile[0]) * along(grid[1], tile[1]) * along(grid[2], tile[2]);
-    merging("mergeTiles", image, tile).arg(tops).run(items, group);
-    merging("mergeSeams", image, tile).run(items, group);
-    scope
-        .kernel(program, "rankRoots")
-        .arg(tops)
-        .arg(words)
-        .arg(parents)
-        .arg(counts)
-        .run(words, group);
-    scope.kernel(program, "sumRanks").arg(counts).arg(blocks).arg(bases).run(group, group);
+    bases = allocate(blocks + 1);
+    Launches ranking = kernels.ranking(scope);
+    ranking.run("rankRoots", blocks, group, k -> k.arg(tops).arg(words).arg(parents).arg(counts));
+    ranking.whole("sumRanks").arg(counts).arg(blocks).arg(bases).run(group, group);
   }
 
-  private Kernel merging(String name, Buffer image, int[] tile) {
-    Kernel kernel = scope.kernel(program, name).arg(mask).arg(image).arg(grid).arg(tile);
-    return kernel.arg(slab.grid.axes).arg(parents);
+  private Kernel withRange(Kernel kernel) {
+    return kernel.arg(foreground.lowKey).arg(foreground.highKey);
   }
 
-  private Kernel reading(String name) {
-    return scope.kernel(program, name).arg(mask).arg(grid).arg(parents).arg(bases);
+  private Kernel reading(Kernel kernel) {
+    return kernel.arg(mask).arg(grid).arg(parents).arg(bases);
   }
 
-  /** The powers of two of a tile's words, rows and planes. A flat grid gets a flat tile. */
-  private int[] tile() {
-    int all = Integer.numberOfTrailingZeros(group);
-    int across = Math.min(slab.grid.isVolume() ? 1 : 3, bitsFor(grid[3]));
-    int deep = Math.min((all - across) / 2, bitsFor(grid[2]));
-    int down = Math.min(all - across - deep, bitsFor(grid[1]));
-    across = Math.min(all - down - deep, bitsFor(grid[3]));
-    return new int[] {across, down, all - across - down, 0};
-  }
-
-  private static int bitsFor(int size) {
-    return Integer.SIZE - Integer.numberOfLeadingZeros(size - 1);
-  }
-
-  private static long along(int size, int power) {
-    return (size - 1 >> power) + 1;
+  private int groups(int items) {
+    return Launches.groups(items, group);
   }
 
   private Buffer allocate(long ints) {
     return scope.allocate(ints * Integer.BYTES);
-  }
-
-  private IntPages readPages(Buffer buffer, int at, int ints) {
-    return new IntPages(ints, sink -> scope.transfers().download(buffer, at, sink, 0, ints));
   }
 
   private int[] read(Buffer buffer, int at, int ints) {

@@ -1,10 +1,17 @@
 package kiln.label;
 
+import static java.util.stream.Collectors.toList;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
+import kiln.core.BlockSource;
+import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.PixelType;
-import kiln.core.Planes;
+import kiln.core.Shape;
 import kiln.device.Buffer;
 import kiln.device.DeviceImage;
 import kiln.device.Scope;
@@ -12,10 +19,17 @@ import kiln.device.Scope;
 /** The sums of {@link Measurements}, still in device memory. They live until their scope closes. */
 public final class DeviceMeasurements {
   /** Lets the kernels keep some sums in 64 bits. */
-  private static final long MAX_PIXELS = 1L << 32;
+  static final long MAX_PIXELS = 1L << 32;
+
+  /**
+   * The most bytes of an object's records: of its extents and shapes, or for an intensity image.
+   */
+  private static final int RECORD_BYTES = 216;
+
+  /** Room for the small buffers. */
+  private static final int SPARE_BYTES = 1 << 13;
 
   private final Scope scope;
-  private final DeviceImage labels;
   private final MeasureOptions options;
   private final Grid grid;
   private final DeviceSums sums;
@@ -32,7 +46,6 @@ public final class DeviceMeasurements {
       List<DeviceImage> intensities,
       MeasureOptions options) {
     this.scope = scope;
-    this.labels = labels;
     this.options = options;
     check(labels);
     for (DeviceImage image : intensities) {
@@ -41,10 +54,10 @@ public final class DeviceMeasurements {
     }
     grid = Measuring.gridOf(labels.shape(), options);
     sums = new DeviceSums(labels, Slab.all(grid), 0, 0);
-    count = highest < 0 ? sums.span(scope)[1] : highest;
-    add(new Extents(), null, null);
+    count = highest < 0 ? sums.range(scope)[1] : highest;
+    add(new Extents(grid), null, null);
     for (DeviceImage image : intensities) {
-      Quantity quantity = new Intensities(image.type(), null, null);
+      Quantity quantity = new Intensities(grid, image.type(), null, null);
       Buffer extremes =
           image.type().isInteger()
               ? null
@@ -58,22 +71,65 @@ public final class DeviceMeasurements {
     }
   }
 
+  /** The narrowest type for labels up to a count that the kernels are built for. */
+  static PixelType labelType(int count) {
+    return count <= PixelType.UINT16.max() ? PixelType.UINT16 : PixelType.INT32;
+  }
+
   /**
-   * Waits for the sums and reads them. For the convex hulls of a plane's shapes it also reads the
-   * label image, which must still be unchanged.
+   * Measures host intensities in one piece, or returns nothing if the device lacks the room.
+   *
+   * @param filler writes labels from 1 to {@code count} to an image of their {@link #labelType}
+   * @param names gives the label to report for each object, which counts from 0
+   */
+  static Optional<Measurements> inOnePiece(
+      Scope scope,
+      Shape shape,
+      int count,
+      Consumer<DeviceImage> filler,
+      IntUnaryOperator names,
+      List<BlockSource> intensities,
+      MeasureOptions options) {
+    long image = shape.count() * Integer.BYTES;
+    long records = (long) count * RECORD_BYTES;
+    long hulls = shape.size(Shape.Y) * 4 * Integer.BYTES;
+    long all = (image + records) * (1 + intensities.size()) + hulls + SPARE_BYTES;
+    if (shape.count() > MAX_PIXELS
+        || Math.max(image, Math.max(records, hulls)) > scope.largestBuffer()
+        || all > scope.job().budget().available()) {
+      return Optional.empty();
+    }
+    try (Scope work = scope.nested()) {
+      DeviceImage labels = work.create(shape, labelType(count));
+      filler.accept(labels);
+      List<DeviceImage> values =
+          Measuring.summable(shape, intensities).stream().map(work::upload).collect(toList());
+      return Optional.of(new DeviceMeasurements(work, labels, count, values, options).read(names));
+    }
+  }
+
+  /**
+   * Waits for the sums and reads them. The convex hulls of a plane's shapes are only found now, so
+   * the label image must still be unchanged.
    */
   public Measurements download() {
-    List<Sums> read = new ArrayList<>();
+    return read(object -> object + 1);
+  }
+
+  private Measurements read(IntUnaryOperator names) {
+    // The host's records are allocated while the device still works.
+    List<Sums> read = quantities.stream().map(each -> new Sums(each, count)).collect(toList());
     for (int i = 0; i < records.size(); i++) {
-      read.add(DeviceSums.download(scope, quantities.get(i), count, records.get(i)));
+      DeviceSums.download(scope, records.get(i), read.get(i));
     }
-    // Planes take no memory until they are touched.
-    Planes planes = Planes.allocate(labels.shape(), labels.type());
-    if (options.shape() && !grid.isVolume()) {
-      scope.download(labels, planes);
-    }
-    DenseLabels image = DenseLabels.upTo(count, planes);
-    return new Measurements(image, options, read, types, scope.job().quiet());
+    Job job = scope.job().quiet();
+    // A row takes two words and at most one offset, and a batch may end with a tall object.
+    long mostRows = scope.largestBuffer() / (8 * Integer.BYTES);
+    Hulls hulls =
+        Hulls.areWanted(grid, options)
+            ? new Hulls(sums.endFinder(scope), mostRows, read.get(0), options, job)
+            : null;
+    return new Measurements(grid, names, options, read, types, hulls, job);
   }
 
   private void add(Quantity quantity, Buffer values, Buffer lookup) {

@@ -2,6 +2,7 @@ package kiln.label;
 
 import kiln.core.Block;
 import kiln.core.PixelType;
+import kiln.core.Planes;
 import kiln.core.Shape;
 import kiln.device.Buffer;
 import kiln.device.DeviceImage;
@@ -10,17 +11,21 @@ import kiln.device.Scope;
 
 /** Launches the measuring kernels on a label image on the device: a whole one, or a slab. */
 final class DeviceSums {
+  /** The most work-groups in one launch, each of a tile or two. */
+  static final int LAUNCH_TILES = 1 << 12;
+
   /** A work-group's tile, as in sums.cl. */
   private static final int COLUMNS = 64;
 
   private static final int ROWS = 32;
 
-  private static final Program SPAN = Program.of("label/sums.cl", "label/span.cl");
+  private static final Program SURVEY = Program.of("label/sums.cl", "label/survey.cl");
 
   private final DeviceImage labels;
   private final Slab slab;
   private final int marginRows;
   private final int marginPlanes;
+  private final long tiles;
 
   /** Measures a slab, which begins so many rows and planes into {@code labels}. */
   DeviceSums(DeviceImage labels, Slab slab, int marginRows, int marginPlanes) {
@@ -28,22 +33,50 @@ final class DeviceSums {
     this.slab = slab;
     this.marginRows = marginRows;
     this.marginPlanes = marginPlanes;
+    Grid grid = slab.grid;
+    long across = Launches.groups(grid.width, COLUMNS);
+    tiles = across * Launches.groups(grid.height, ROWS) * grid.depth;
   }
 
   /** The lowest and the highest label. Both are 0 if there is none. */
-  int[] span(Scope scope) {
+  int[] range(Scope scope) {
     try (Scope work = scope.nested()) {
-      Buffer span = work.allocate(2 * Integer.BYTES);
+      Buffer range = zeros(work, 2);
       long pixels = labels.shape().count();
-      work.fill(span, 0);
-      work.kernel(typed(SPAN), "findSpan")
-          .arg(labels.buffer())
-          .arg(pixels)
-          .arg(span)
-          .run((pixels + COLUMNS - 1) / COLUMNS, COLUMNS);
-      int[] found = work.transfers().download(span, 0, PixelType.INT32, 2).ints();
+      launches(work, SURVEY)
+          .run(
+              "findRange",
+              Launches.groups(pixels, COLUMNS * COLUMNS),
+              COLUMNS,
+              k -> k.arg(labels.buffer()).arg(pixels).arg(range));
+      int[] found = work.transfers().download(range, 0, PixelType.INT32, 2).ints();
       return new int[] {found[1] == 0 ? 0 : ~found[0], found[1]};
     }
+  }
+
+  /** Finds the ends of the objects' rows in a whole plane. */
+  Hulls.EndFinder endFinder(Scope scope) {
+    return (first, offsets, rows) -> {
+      try (Scope work = scope.nested()) {
+        Buffer table = work.bufferOf(Block.wrap(PixelType.INT32, offsets));
+        Buffer ends = zeros(work, 2 * rows);
+        launches(work, SURVEY)
+            .run(
+                "findRowEnds",
+                tiles,
+                COLUMNS,
+                k ->
+                    k.arg(labels.buffer())
+                        .arg(slab.grid.width)
+                        .arg(slab.grid.height)
+                        .arg(first + 1)
+                        .arg(offsets.length)
+                        .arg(table)
+                        .arg(rows)
+                        .arg(ends));
+        return work.transfers().download(ends, 0, PixelType.INT32, 2 * rows).ints();
+      }
+    };
   }
 
   /** A quantity's lookup table on the device, or null if it has none. */
@@ -55,37 +88,47 @@ final class DeviceSums {
   /** Queues summing a quantity over some objects, into new records that {@code scope} owns. */
   Buffer sum(
       Scope scope, Quantity quantity, int firstObject, int objects, Buffer values, Buffer lookup) {
-    Buffer records = scope.allocate((long) Sums.length(quantity, objects) * Integer.BYTES);
-    scope.fill(records, 0);
+    Buffer records = zeros(scope, Sums.length(quantity, objects));
     Shape shape = labels.shape();
-    Grid grid = slab.grid;
-    long tiles = ((grid.width - 1L) / COLUMNS + 1) * ((grid.height - 1) / ROWS + 1) * grid.depth;
-    scope
-        .kernel(typed(quantity.program()).define("MEASURE", quantity.name()), quantity.name())
-        .arg(labels.buffer())
-        .arg(new int[] {grid.width, (int) shape.size(1), (int) shape.size(2), 0})
-        .arg(new int[] {marginRows, marginRows + grid.height, marginPlanes, 0})
-        .arg(
-            new int[] {
-              0, slab.y - marginRows, slab.z - marginPlanes, slab.whole.isVolume() ? 1 : 0
-            })
-        .arg(firstObject + 1)
-        .arg(objects)
-        .arg(values)
-        .arg(lookup)
-        .arg(quantity.stride())
-        .arg(records)
-        .run(tiles * COLUMNS, COLUMNS);
+    int[] size = {slab.grid.width, (int) shape.size(1), (int) shape.size(2), 0};
+    int[] box = {marginRows, marginRows + slab.grid.height, marginPlanes, 0};
+    int[] origin = {0, slab.y - marginRows, slab.z - marginPlanes, slab.whole.isVolume() ? 1 : 0};
+    launches(scope, quantity.program().define("MEASURE", quantity.name()))
+        .run(
+            quantity.name(),
+            tiles,
+            COLUMNS,
+            k ->
+                k.arg(labels.buffer())
+                    .arg(size)
+                    .arg(box)
+                    .arg(origin)
+                    .arg(firstObject + 1)
+                    .arg(objects)
+                    .arg(values)
+                    .arg(lookup)
+                    .arg(quantity.layout().stride)
+                    .arg(quantity.layout().span)
+                    .arg(records));
     return records;
   }
 
-  static Sums download(Scope scope, Quantity quantity, int objects, Buffer records) {
-    int length = Sums.length(quantity, objects);
-    return new Sums(
-        quantity, scope.transfers().download(records, 0, PixelType.INT32, length).ints());
+  /** Waits for records, and reads them into as many on the host. */
+  static void download(Scope scope, Buffer records, Sums into) {
+    int[] words = into.words();
+    if (words.length > 0) {
+      Planes sink = Planes.wrap(Shape.of(words.length), PixelType.INT32, words);
+      scope.transfers().download(records, 0, sink, 0, words.length);
+    }
   }
 
-  private Program typed(Program program) {
-    return program.define("LABEL", labels.type().openClName());
+  private static Buffer zeros(Scope scope, int words) {
+    Buffer buffer = scope.allocate((long) words * Integer.BYTES);
+    scope.fill(buffer, 0);
+    return buffer;
+  }
+
+  private Launches launches(Scope scope, Program program) {
+    return new Launches(scope, program.define("LABEL", labels.type().openClName()), LAUNCH_TILES);
   }
 }

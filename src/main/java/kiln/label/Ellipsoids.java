@@ -27,7 +27,7 @@ final class Ellipsoids {
     this.rank = rank;
     radii = new double[rank][extents.objects()];
     angles = new double[rank == 2 ? 1 : 3][extents.objects()];
-    job.forRanges(extents.objects(), 1 << 10, () -> this::fit);
+    job.forRanges(extents.objects(), 1 << 8, () -> this::fit);
   }
 
   double radius(int object, int index) {

@@ -7,26 +7,31 @@ final class Extents implements Quantity {
   private static final Program PROGRAM =
       Program.of("label/sums.cl", "label/extents.cl", "label/measure.cl");
 
-  /** The record: a range along each axis, the size, and the sum of each coordinate. */
-  private static final int BOX = 0;
+  /** The record: a range along each axis, then the size, then the sum of each coordinate. */
+  private static final int SIZE = 0;
 
-  private static final int SIZE = 6;
-  private static final int FIRST_MOMENTS = 8;
+  private static final int FIRST_MOMENTS = 1;
+
+  private final Layout layout;
+
+  Extents(Grid grid) {
+    layout = new Layout(grid, 2 * grid.dimensions(), 1 + grid.dimensions(), 0, 0);
+  }
 
   static int min(Sums sums, int object, int axis) {
-    return sums.min(object, BOX + 2 * axis);
+    return sums.layout.has(axis) ? sums.min(object, axis) : 0;
   }
 
   static int max(Sums sums, int object, int axis) {
-    return sums.max(object, BOX + 2 * axis);
+    return sums.layout.has(axis) ? sums.max(object, axis) : 0;
   }
 
   static long size(Sums sums, int object) {
-    return sums.get(object, SIZE);
+    return sums.sum(object, SIZE);
   }
 
   static long sum(Sums sums, int object, int axis) {
-    return sums.get(object, FIRST_MOMENTS + 2 * axis);
+    return sums.layout.has(axis) ? sums.sum(object, FIRST_MOMENTS + axis) : 0;
   }
 
   /** The sum of the whole numbers {@code from} to {@code to - 1}. */
@@ -35,13 +40,8 @@ final class Extents implements Quantity {
   }
 
   @Override
-  public int stride() {
-    return FIRST_MOMENTS + 6;
-  }
-
-  @Override
-  public int maxima() {
-    return SIZE;
+  public Layout layout() {
+    return layout;
   }
 
   @Override
@@ -57,12 +57,14 @@ final class Extents implements Quantity {
   @Override
   public void add(Row row, int from, int to, Sums sums, int record) {
     long size = to - from;
-    sums.cover(record, BOX, from, to - 1);
-    sums.cover(record, BOX + 2, row.y, row.y);
-    sums.cover(record, BOX + 4, row.z, row.z);
+    sums.cover(record, 0, from, to - 1);
+    sums.cover(record, 1, row.y, row.y);
     sums.add(record, SIZE, size);
     sums.add(record, FIRST_MOMENTS, sumOfRun(from, to));
-    sums.add(record, FIRST_MOMENTS + 2, size * row.y);
-    sums.add(record, FIRST_MOMENTS + 4, size * row.z);
+    sums.add(record, FIRST_MOMENTS + 1, size * row.y);
+    if (layout.volume) {
+      sums.cover(record, 2, row.z, row.z);
+      sums.add(record, FIRST_MOMENTS + 2, size * row.z);
+    }
   }
 }

@@ -1,6 +1,7 @@
 package kiln.label;
 
 import java.util.Arrays;
+import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.Shape;
 import kiln.core.UsageException;
@@ -73,6 +74,14 @@ final class Grid {
     return rows() * width;
   }
 
+  int dimensions() {
+    return isVolume() ? 3 : 2;
+  }
+
+  int longestSide() {
+    return Math.max(width, Math.max(height, depth));
+  }
+
   int wordsPerRow() {
     return (width + Integer.SIZE - 1) / Integer.SIZE;
   }
@@ -92,6 +101,14 @@ final class Grid {
   /** How far apart in x neighbours can be in rows a step apart: 1, 0, or -1 if there are none. */
   int reach(int[] step) {
     return Math.min(1, axes - Math.abs(step[0]) - Math.abs(step[1]));
+  }
+
+  /**
+   * Whether each thread can paint planes of its own. It then allocates them itself, and paints them
+   * while they are in its cache.
+   */
+  boolean hasManyPlanes() {
+    return depth >= 2 * Job.threads();
   }
 
   /** The number of rows that make a good share of work for one thread. */

@@ -1,23 +1,25 @@
 package kiln.label;
 
-import java.util.Arrays;
-
 /**
- * One object's convex hull, as a left and a right side that run downwards. Coordinates are in half
- * pixels, with y from the object's first row. One thread reuses it for object after object.
+ * One object's convex hull, as a left and a right side that run downwards, with y from the object's
+ * first row. One thread reuses it for object after object.
+ *
+ * <p>A side is traced once, with a point for each row. The hull of the pixels' corners is that
+ * widened by a square, and the hull of the middles of their edges is that widened by a diamond.
  */
 final class Hull {
   private final Side left = new Side(1);
   private final Side right = new Side(-1);
-  private int[] ends;
-  private int start;
-  private int height;
 
-  /** Takes the object whose rows have their two ends, or two zeros, from {@code from} on. */
-  void take(int[] rowEnds, int from, int rows) {
-    ends = rowEnds;
-    start = from;
-    height = rows;
+  /** The pixels' corners on the hull. */
+  private double[] xs = new double[32];
+
+  private double[] ys = new double[32];
+
+  /** Takes the object whose rows are as {@link Hulls.EndFinder} gives them, from an index on. */
+  void take(int[] ends, int from, int rows) {
+    left.trace(ends, from, rows);
+    right.trace(ends, from, rows);
   }
 
   /**
@@ -25,18 +27,13 @@ final class Hull {
    * is the first in the order of the rows, as in MorphoLibJ.
    */
   double[] feret(double pixelWidth, double pixelHeight) {
-    trace(0);
-    long[] order = new long[left.size + right.size];
-    for (int i = 0; i < order.length; i++) {
-      order[i] = i < left.size ? left.ranks[i] : right.ranks[i - left.size];
-    }
-    Arrays.sort(order);
+    int count = listCorners();
     double[] best = new double[2];
     double most = 0;
-    for (int i = 0; i < order.length; i++) {
-      for (int j = i + 1; j < order.length; j++) {
-        double x = (cornerX(order[j]) - cornerX(order[i])) * pixelWidth;
-        double y = (cornerY(order[j]) - cornerY(order[i])) * pixelHeight;
+    for (int i = 0; i < count; i++) {
+      for (int j = i + 1; j < count; j++) {
+        double x = (xs[j] - xs[i]) * pixelWidth;
+        double y = (ys[j] - ys[i]) * pixelHeight;
         if (x * x + y * y > most) {
           most = x * x + y * y;
           best[0] = x;
@@ -52,94 +49,140 @@ final class Hull {
    * MorphoLibJ, a centre on the left side is inside, and one on the right side is not.
    */
   long pixelsInside() {
-    trace(1);
-    return right.sumOfFirstCentres(height) - left.sumOfFirstCentres(height);
+    return right.sumOfFirstCentres() - left.sumOfFirstCentres();
   }
 
-  /** Builds both sides around the pixels, whose corners are cut by 0 or 1 half pixels. */
-  private void trace(int cut) {
-    left.size = 0;
-    right.size = 0;
-    for (int row = 0; row < height; row++) {
-      if (ends[start + 2 * row + 1] != 0) {
-        left.addPixelEdge(2L * ends[start + 2 * row], row, cut, 4L * row);
-        right.addPixelEdge(2L * ends[start + 2 * row + 1], row, cut, 4L * row + 2);
+  /** Lists the corners on the hull: by their pixel's row, then left first, then top first. */
+  private int listCorners() {
+    if (xs.length < left.size + right.size + 2) {
+      xs = new double[2 * (left.size + right.size)];
+      ys = new double[xs.length];
+    }
+    int count = 0;
+    for (int l = 0, r = 0; l < left.size || r < right.size; ) {
+      boolean onLeft = r == right.size || l < left.size && left.ys[l] <= right.ys[r];
+      Side side = onLeft ? left : right;
+      int point = onLeft ? l++ : r++;
+      // A side shows the top corners on its way out, and the bottom ones on its way back in.
+      if (point == 0 || side.inwards(point - 1) < 0) {
+        xs[count] = side.xs[point];
+        ys[count++] = side.ys[point];
+      }
+      if (point == side.size - 1 || side.inwards(point) > 0) {
+        xs[count] = side.xs[point];
+        ys[count++] = side.ys[point] + 1;
       }
     }
+    return count;
   }
 
-  /** A corner's rank is 4 times its row, plus 2 on the right, plus 1 at the bottom. */
-  private int cornerX(long rank) {
-    return ends[start + (int) (rank / 2)];
-  }
-
-  private static long cornerY(long rank) {
-    return rank / 4 + rank % 2;
-  }
-
-  /** A monotone chain. */
+  /** A monotone chain through the outer edges of the rows. */
   private static final class Side {
     /** The sign of x towards the inside. */
     private final int inward;
 
-    private long[] xs = new long[16];
-    private long[] ys = new long[16];
-    private long[] ranks = new long[16];
+    private int[] xs = new int[16];
+    private int[] ys = new int[16];
     private int size;
 
     Side(int inward) {
       this.inward = inward;
     }
 
-    void addPixelEdge(long x, int row, int cut, long rank) {
-      add(x + inward * cut, 2L * row, rank);
-      if (cut > 0) {
-        add(x, 2L * row + 1, rank);
+    void trace(int[] ends, int from, int rows) {
+      if (xs.length < rows) {
+        xs = new int[rows];
+        ys = new int[rows];
       }
-      add(x + inward * cut, 2L * row + 2, rank + 1);
+      int count = 0;
+      for (int row = 0; row < rows; row++) {
+        int stop = ends[from + 2 * row + 1];
+        xs[count] = inward > 0 ? ~ends[from + 2 * row] : stop;
+        ys[count] = row;
+        count += stop == 0 ? 0 : 1;
+      }
+      count = count > 2 ? dropDents(dropDents(count)) : count;
+      size = 0;
+      for (int point = 0; point < count; point++) {
+        add(xs[point], ys[point]);
+      }
+    }
+
+    /**
+     * Drops the points that do not bulge beyond their neighbours, and returns how many are left.
+     * That is most of those that the chain would drop, without its mispredicted branches.
+     */
+    private int dropDents(int count) {
+      int kept = 1;
+      long fromX = xs[0];
+      long fromY = ys[0];
+      for (int point = 1; point < count - 1; point++) {
+        int x = xs[point];
+        int y = ys[point];
+        xs[kept] = x;
+        ys[kept] = y;
+        kept += -bulge(fromX, fromY, x, y, xs[point + 1], ys[point + 1]) >>> 63;
+        fromX = x;
+        fromY = y;
+      }
+      xs[kept] = xs[count - 1];
+      ys[kept] = ys[count - 1];
+      return kept + 1;
+    }
+
+    private void add(int x, int y) {
+      while (size > 1 && bulge(xs[size - 2], ys[size - 2], xs[size - 1], ys[size - 1], x, y) <= 0) {
+        size--;
+      }
+      xs[size] = x;
+      ys[size++] = y;
+    }
+
+    /** How far the edge from a point to the next goes towards the inside. */
+    long inwards(int point) {
+      return (long) (xs[point + 1] - xs[point]) * inward;
     }
 
     /** The sum over the rows of the first x whose pixel's centre is not left of this side. */
-    long sumOfFirstCentres(int rows) {
+    long sumOfFirstCentres() {
+      // In half pixels. The side begins on top of its first pixel, and ends below its last.
+      long x = 2L * xs[0] + inward;
+      long y = 0;
       long sum = 0;
-      int edge = 0;
-      for (long y = 1; y < 2L * rows; y += 2) {
-        while (ys[edge + 1] < y) {
-          edge++;
+      for (int point = 0; point < size; point++) {
+        int last = point == size - 1 ? 1 : touchedBy(point);
+        for (int tip = point == 0 ? 0 : touchedBy(point - 1); tip <= last; tip++) {
+          long nextX = 2L * xs[point] + (tip == 0 ? 0 : inward);
+          long nextY = 2L * ys[point] + 1 + tip;
+          sum += sumAlong(x, y, nextX, nextY);
+          x = nextX;
+          y = nextY;
         }
-        long down = ys[edge + 1] - ys[edge];
-        long across = (xs[edge] - 1) * down + (xs[edge + 1] - xs[edge]) * (y - ys[edge]);
-        sum -= Math.floorDiv(-across, 2 * down);
       }
       return sum;
     }
 
-    private void add(long x, long y, long rank) {
-      if (size > 0 && ys[size - 1] == y) {
-        if ((x - xs[size - 1]) * inward >= 0) {
-          return;
-        }
-        size--;
-      }
-      while (size > 1 && !bulges(x, y)) {
-        size--;
-      }
-      if (size == xs.length) {
-        xs = Arrays.copyOf(xs, 2 * size);
-        ys = Arrays.copyOf(ys, 2 * size);
-        ranks = Arrays.copyOf(ranks, 2 * size);
-      }
-      xs[size] = x;
-      ys[size] = y;
-      ranks[size++] = rank;
+    /** The tip of a diamond that the edge after a point touches: top -1, outer 0 or bottom 1. */
+    private int touchedBy(int point) {
+      long across = inwards(point);
+      return Math.abs(across) > ys[point + 1] - ys[point] ? Long.signum(across) : 0;
     }
 
-    /** Whether the last point lies outside the line from the one before it to a new point. */
-    private boolean bulges(long x, long y) {
-      long fromX = xs[size - 2];
-      long fromY = ys[size - 2];
-      long turn = (x - fromX) * (ys[size - 1] - fromY) - (xs[size - 1] - fromX) * (y - fromY);
-      return turn * inward > 0;
+    /** That sum for the rows whose centres are below one point, down to another. In half pixels. */
+    private static long sumAlong(long fromX, long fromY, long toX, long toY) {
+      long down = toY - fromY;
+      long sum = 0;
+      for (long y = fromY + 1 | 1; y <= toY; y += 2) {
+        // This is below 2^45, so dividing it as a double never rounds to the next whole number.
+        double across = (fromX - 1) * down + (toX - fromX) * (y - fromY);
+        sum += (long) Math.ceil(across / (2 * down));
+      }
+      return sum;
+    }
+
+    /** Above 0 if a point lies outside the line from the one before it to the one after. */
+    private long bulge(long fromX, long fromY, long x, long y, long toX, long toY) {
+      return ((toX - fromX) * (y - fromY) - (x - fromX) * (toY - fromY)) * inward;
     }
   }
 }

@@ -9,8 +9,8 @@ import kiln.core.Scratch;
  * of each row, so those are all that is kept, for as many objects at a time as fit.
  */
 final class Hulls {
-  /** The most rows of objects that are held at once. */
-  private static final int MAX_ROWS = 1 << 24;
+  /** About the most rows of objects that are held at once. */
+  static final int MAX_ROWS = 1 << 24;
 
   final double[] feretDiameters;
   final double[] feretAngles;
@@ -19,79 +19,113 @@ final class Hulls {
   private final Sums extents;
   private final MeasureOptions options;
 
-  /** The batch of objects, and where each one's rows begin in {@link #ends}. */
-  private int first;
-
-  private int last;
-  private final int[] starts;
-
-  /** For each row of each object, its first x and the x after its last, or two zeros. */
-  private int[] ends;
-
-  Hulls(DenseLabels labels, Sums extents, MeasureOptions options, Job job) {
+  /** Takes objects in batches that end once they have {@code mostRows} rows. */
+  Hulls(EndFinder finder, long mostRows, Sums extents, MeasureOptions options, Job job) {
     this.extents = extents;
     this.options = options;
     int objects = extents.objects();
     feretDiameters = new double[objects];
     feretAngles = new double[objects];
     convexPixels = new long[objects];
-    starts = new int[objects];
-    Grid grid = Grid.of(labels.shape(), 0);
-    for (first = 0; first < objects; first = last) {
+    for (int first = 0, end = 0; first < objects; first = end) {
       long rows = 0;
-      for (last = first; last < objects && rows < MAX_ROWS; last++) {
-        starts[last] = Math.toIntExact(2 * rows);
-        rows += height(last);
-      }
-      ends = new int[Math.toIntExact(2 * rows)];
-      job.forRanges(grid.height, grid.rowsPerTask(), () -> rowScanner(labels, grid.width));
-      job.forRanges(last - first, 256, this::hullMaker);
+      do {
+        rows += Math.max(1, height(end++));
+      } while (end < objects && rows < Math.min(mostRows, MAX_ROWS));
+      measure(finder, first, end - first, job);
     }
-    ends = null;
+  }
+
+  static boolean areWanted(Grid grid, MeasureOptions options) {
+    return options.shape() && !grid.isVolume();
+  }
+
+  /** Finds the ends in a host image, on all cores. */
+  static EndFinder scanning(DenseLabels labels, Grid grid, Job job) {
+    return (first, offsets, rows) -> {
+      int[] ends = new int[2 * rows];
+      job.forRanges(
+          grid.height,
+          grid.rowsPerTask(),
+          () -> {
+            Scratch scratch = new Scratch();
+            return (top, count) -> {
+              Block block = scratch.read(labels, top * grid.width, count * grid.width);
+              for (int r = 0; r < count; r++) {
+                scan(block.slice(r * grid.width, grid.width), (int) top + r, first, offsets, ends);
+              }
+            };
+          });
+      return ends;
+    };
+  }
+
+  private static void scan(Block row, int y, int first, int[] offsets, int[] ends) {
+    int[] pixels = row.ints();
+    int stop = row.offset() + row.length();
+    for (int next = row.offset(); next < stop; ) {
+      int from = next;
+      int label = pixels[from];
+      while (next < stop && pixels[next] == label) {
+        next++;
+      }
+      if (label > first && label - first <= offsets.length) {
+        int at = 2 * (offsets[label - first - 1] + y);
+        ends[at] = ends[at] == 0 ? ~(from - row.offset()) : ends[at];
+        ends[at + 1] = next - row.offset();
+      }
+    }
+  }
+
+  private void measure(EndFinder finder, int first, int count, Job job) {
+    int[] offsets = new int[count];
+    long rows = 0;
+    for (int i = 0; i < count; i++) {
+      offsets[i] = (int) rows - top(first + i);
+      rows += height(first + i);
+    }
+    int[] ends = finder.find(first, offsets, Math.toIntExact(2 * rows) / 2);
+    job.forRanges(
+        count,
+        128,
+        () -> {
+          Hull hull = new Hull();
+          return (from, length) -> {
+            for (int i = (int) from; i < from + length; i++) {
+              int object = first + i;
+              if (height(object) > 0) {
+                hull.take(ends, 2 * (offsets[i] + top(object)), height(object));
+                store(object, hull);
+              }
+            }
+          };
+        });
+  }
+
+  private void store(int object, Hull hull) {
+    double[] feret = hull.feret(options.spacing(0), options.spacing(1));
+    feretDiameters[object] = Math.sqrt(feret[0] * feret[0] + feret[1] * feret[1]);
+    feretAngles[object] = Math.toDegrees(Math.atan2(feret[1], feret[0]));
+    convexPixels[object] = hull.pixelsInside();
+  }
+
+  private int top(int object) {
+    return Extents.min(extents, object, 1);
   }
 
   private int height(int object) {
-    boolean empty = Extents.size(extents, object) == 0;
-    return empty ? 0 : Extents.max(extents, object, 1) - Extents.min(extents, object, 1) + 1;
+    return Extents.size(extents, object) == 0
+        ? 0
+        : Extents.max(extents, object, 1) - top(object) + 1;
   }
 
-  private Job.RangeWorker rowScanner(DenseLabels labels, int width) {
-    Scratch scratch = new Scratch();
-    return (top, rows) -> {
-      Block block = scratch.read(labels, top * width, rows * width);
-      for (int r = 0; r < rows; r++) {
-        scan(block.ints(), block.offset() + r * width, width, (int) top + r);
-      }
-    };
-  }
-
-  private void scan(int[] pixels, int offset, int width, int y) {
-    for (int x = 0; x < width; ) {
-      int object = pixels[offset + x] - 1;
-      int from = x++;
-      while (x < width && pixels[offset + x] == object + 1) {
-        x++;
-      }
-      if (object >= first && object < last) {
-        int at = starts[object] + 2 * (y - Extents.min(extents, object, 1));
-        ends[at] = ends[at + 1] == 0 ? from : ends[at];
-        ends[at + 1] = x;
-      }
-    }
-  }
-
-  private Job.RangeWorker hullMaker() {
-    Hull hull = new Hull();
-    return (from, count) -> {
-      for (int object = first + (int) from; object < first + from + count; object++) {
-        if (height(object) > 0) {
-          hull.take(ends, starts[object], height(object));
-          double[] feret = hull.feret(options.spacing(0), options.spacing(1));
-          feretDiameters[object] = Math.hypot(feret[0], feret[1]);
-          feretAngles[object] = Math.toDegrees(Math.atan2(feret[1], feret[0]));
-          convexPixels[object] = hull.pixelsInside();
-        }
-      }
-    };
+  /** Finds where the rows of a batch of objects begin and end. */
+  @FunctionalInterface
+  interface EndFinder {
+    /**
+     * Two numbers for each of so many rows: the complement of its first x and the x after its last,
+     * or two zeros. Row y of object {@code first + i} is row {@code offsets[i] + y} of these.
+     */
+    int[] find(int first, int[] offsets, int rows);
   }
 }

@@ -13,10 +13,13 @@ import kiln.device.Execution;
 /** Labels every {@link Site} of a five-axis image into one result of the narrowest type. */
 @Internal
 public final class HyperstackLabelling {
+  private static final int FEW_THREADS = 6;
+
   private final BlockSource image;
   private final List<Site> sites;
   private final Function<Site, LabelOptions> options;
 
+  /** Takes each site's options from a function. */
   public HyperstackLabelling(
       BlockSource image, List<Site> sites, Function<Site, LabelOptions> options) {
     this.image = image;
@@ -45,12 +48,23 @@ public final class HyperstackLabelling {
    * @param output asked for a sink of UINT16, and for another of INT32 if that proves too narrow.
    *     Arrays behind its sinks must start as zeros.
    * @param check sees each number of objects before they are written, and may throw
+   * @param measuring is offered each site, or null
    */
-  public int[] label(BlockSink.Factory output, IntConsumer check, Execution execution) {
-    return Labelling.onEngine(execution, (engine, job) -> label(engine, output, check, job));
+  public int[] label(
+      BlockSink.Factory output,
+      IntConsumer check,
+      HyperstackMeasuring measuring,
+      Execution execution) {
+    return Labelling.onEngine(
+        execution, (engine, job) -> label(engine, output, check, measuring, job));
   }
 
-  private int[] label(LabelEngine engine, BlockSink.Factory output, IntConsumer check, Job job) {
+  private int[] label(
+      LabelEngine engine,
+      BlockSink.Factory output,
+      IntConsumer check,
+      HyperstackMeasuring measuring,
+      Job job) {
     int[] counts = new int[sites.size()];
     BlockSink sink = output.create(image.shape(), PixelType.UINT16);
     int tooNarrow = 0;
@@ -60,15 +74,17 @@ public final class HyperstackLabelling {
         Runnable count =
             () -> {
               counts[site] = numbering.count();
+              check.accept(counts[site]);
+              if (measuring != null) {
+                measuring.offer(site, numbering);
+              }
               numbering.prepare();
             };
-        if (site == 0) {
-          // Allocating the result takes longer than finding the objects.
-          job.both(sink::prepare, count);
+        if (site == 0 && !numbering.grid().hasManyPlanes()) {
+          whileAllocating(sink, count, job);
         } else {
           count.run();
         }
-        check.accept(counts[site]);
         if (counts[site] > sink.type().max()) {
           sink = output.create(image.shape(), PixelType.INT32);
           tooNarrow = site;
@@ -83,6 +99,18 @@ public final class HyperstackLabelling {
       }
     }
     return counts;
+  }
+
+  /**
+   * Allocating the result takes longer than many threads need to find the objects, so the calling
+   * thread starts on it at once. Few threads need longer, and a helper can join them afterwards.
+   */
+  private static void whileAllocating(BlockSink sink, Runnable work, Job job) {
+    if (Job.threads() > FEW_THREADS) {
+      job.both(sink::prepare, work);
+    } else {
+      job.both(work, sink::prepare);
+    }
   }
 
   private Numbering numbering(LabelEngine engine, int index, Job job) {

@@ -15,11 +15,9 @@ final class IntPages {
   private static final int BITS = 17;
 
   private final int[][] pages;
-  private final int length;
 
   /** Holds what a function writes to the first {@code length} samples of a sink of INT32. */
   IntPages(int length, Consumer<BlockSink> writer) {
-    this.length = length;
     pages = new int[(length - 1 >> BITS) + 1][];
     if (length > 0) {
       Shape shape = Shape.of(Math.min(length, 1 << BITS), 1, pages.length);
@@ -27,10 +25,6 @@ final class IntPages {
       writer.accept(planes);
       Arrays.setAll(pages, page -> (int[]) planes.array(page));
     }
-  }
-
-  int length() {
-    return length;
   }
 
   int get(int index) {

@@ -21,15 +21,15 @@ final class Intensities implements Quantity {
   /** The record: the range of keys, then the sums of levels, squares, and levels times x, y, z. */
   private static final int RANGE = 0;
 
-  private static final int LEVELS = 2;
-  private static final int SQUARES = 6;
-  private static final int MOMENTS = 10;
-  private static final int STRIDE = 22;
+  private static final int LEVELS = 0;
+  private static final int SQUARES = 1;
+  private static final int MOMENTS = 2;
 
   private static final int MANTISSA_BITS = 23;
   private static final int SPARE_BITS = 19;
   private static final long FLOAT_ZERO = 1L << 43;
 
+  private final Layout layout;
   private final PixelType type;
   private final BlockSource values;
   private final Sums extremes;
@@ -40,7 +40,10 @@ final class Intensities implements Quantity {
    * @param values null if they are on the device
    * @param extremes the first pass over floats, else null
    */
-  Intensities(PixelType type, BlockSource values, Sums extremes) {
+  Intensities(Grid grid, PixelType type, BlockSource values, Sums extremes) {
+    double levels = type.isInteger() ? type.max() - type.min() : 2 * FLOAT_ZERO;
+    double largest = levels * Math.max(levels, grid.longestSide());
+    layout = new Layout(grid, 2, 0, MOMENTS + grid.dimensions(), largest);
     this.type = type;
     this.values = values;
     this.extremes = extremes;
@@ -55,15 +58,15 @@ final class Intensities implements Quantity {
   }
 
   static BigInteger levels(Sums sums, int object) {
-    return sums.getWide(object, LEVELS);
+    return sums.product(object, LEVELS);
   }
 
   static BigInteger squares(Sums sums, int object) {
-    return sums.getWide(object, SQUARES);
+    return sums.product(object, SQUARES);
   }
 
   static BigInteger moment(Sums sums, int object, int axis) {
-    return sums.getWide(object, MOMENTS + 4 * axis);
+    return sums.layout.has(axis) ? sums.product(object, MOMENTS + axis) : BigInteger.ZERO;
   }
 
   /** The level of the value 0. */
@@ -78,13 +81,8 @@ final class Intensities implements Quantity {
   }
 
   @Override
-  public int stride() {
-    return STRIDE;
-  }
-
-  @Override
-  public int maxima() {
-    return LEVELS;
+  public Layout layout() {
+    return layout;
   }
 
   @Override
@@ -94,7 +92,7 @@ final class Intensities implements Quantity {
 
   @Override
   public Program program() {
-    return DeviceForest.withKeys(PROGRAM, type)
+    return ForestKernels.withKeys(PROGRAM, type)
         .define("WIDE", type.bytes() > 2)
         .define("LOWEST", type.isInteger() ? (long) type.min() : 0);
   }
@@ -106,10 +104,10 @@ final class Intensities implements Quantity {
 
   @Override
   public int[] lookup(int firstObject, int objects) {
-    int from = firstObject * STRIDE;
+    int from = firstObject * layout.stride;
     return extremes == null
         ? null
-        : Arrays.copyOfRange(extremes.words(), from, from + objects * STRIDE);
+        : Arrays.copyOfRange(extremes.words(), from, from + objects * layout.stride);
   }
 
   @Override
@@ -139,14 +137,18 @@ final class Intensities implements Quantity {
         highs += high * high;
       }
       sums.cover(record, RANGE, least ^ Integer.MIN_VALUE, most ^ Integer.MIN_VALUE);
-      sums.add(record, LEVELS, total);
-      sums.add(record, SQUARES, lows);
-      sums.addProduct(record, SQUARES, mixed, 1L << 23);
-      sums.addProduct(record, SQUARES, highs, 1L << 44);
-      sums.add(record, MOMENTS, timesX);
+      sums.addProduct(record, LEVELS, total, 1);
+      sums.addProduct(record, SQUARES, lows, 1);
+      if (highs != 0) {
+        sums.addProduct(record, SQUARES, mixed, 1L << 23);
+        sums.addProduct(record, SQUARES, highs, 1L << 44);
+      }
+      sums.addProduct(record, MOMENTS, timesX, 1);
       sums.addProduct(record, MOMENTS, total, start);
-      sums.addProduct(record, MOMENTS + 4, total, row.y);
-      sums.addProduct(record, MOMENTS + 8, total, row.z);
+      sums.addProduct(record, MOMENTS + 1, total, row.y);
+      if (layout.volume) {
+        sums.addProduct(record, MOMENTS + 2, total, row.z);
+      }
     }
   }
 

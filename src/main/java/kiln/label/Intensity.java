@@ -28,18 +28,22 @@ public final class Intensity {
     max = Math.max(least, most);
   }
 
+  /** The lowest value. */
   public double min() {
     return min;
   }
 
+  /** The highest value. */
   public double max() {
     return max;
   }
 
+  /** The sum of the values, not scaled by the size of a pixel. */
   public double sum() {
     return isFinite() ? fromZero(Intensities.levels(sums, object), pixels) * unit() : min + max;
   }
 
+  /** The sum over the number of pixels. */
   public double mean() {
     return sum() / pixels;
   }

@@ -28,7 +28,8 @@ final class JavaForest implements LabelEngine.Forest {
     runs = new Runs(image, slab, options, job);
     drops = new AtomicIntegerArray(runs.count());
     objects = new int[runs.count()];
-    job.forRanges(slab.rows(), slab.grid.rowsPerTask(), () -> this::joinRows);
+    joinRows(true);
+    joinRows(false);
     count = number();
   }
 
@@ -75,19 +76,23 @@ final class JavaForest implements LabelEngine.Forest {
 
   @Override
   public LabelEngine.Painter painter(int firstRow, int rows) {
-    int width = slab.grid.width;
+    Grid grid = slab.grid;
+    int batch = grid.rowsPerTask();
     return (numbers, sink, start, blank) ->
         job.forRanges(
             rows,
-            slab.grid.rowsPerTask(),
+            Math.max(batch, grid.hasManyPlanes() ? grid.height : 1),
             () -> {
               Brush brush = new Brush(sink, blank);
               return (from, length) -> {
-                brush.begin(start + from * width, length * width);
-                for (int r = 0; r < length; r++) {
-                  paintRow((int) (firstRow + from + r), numbers, brush, r * width);
+                for (long row = from; row < from + length; row += batch) {
+                  int count = (int) Math.min(batch, from + length - row);
+                  brush.begin(start + row * grid.width, count * grid.width);
+                  for (int r = 0; r < count; r++) {
+                    paintRow((int) (firstRow + row + r), numbers, brush, r * grid.width);
+                  }
+                  brush.end();
                 }
-                brush.end();
               };
             });
   }
@@ -103,28 +108,45 @@ final class JavaForest implements LabelEngine.Forest {
     }
   }
 
-  private void joinRows(long first, int rows) {
-    for (int row = (int) first; row < first + rows; row++) {
-      for (int[] step : Grid.ROWS_BEFORE) {
-        int before = (int) slab.grid.rowBefore(row, step);
-        if (before >= 0) {
-          joinRow(row, before, slab.grid.reach(step));
-        }
-      }
-    }
+  /**
+   * Joins each row of a task with the rows before it.
+   *
+   * @param alone whether those are the task's own, which no other thread touches, or all the others
+   */
+  private void joinRows(boolean alone) {
+    Job.RangeWorker worker =
+        (first, rows) -> {
+          for (int row = (int) first; row < first + rows; row++) {
+            for (int[] step : Grid.ROWS_BEFORE) {
+              int before = (int) slab.grid.rowBefore(row, step);
+              if (before >= 0 && before >= first == alone) {
+                joinRow(row, before, slab.grid.reach(step), alone);
+              }
+            }
+          }
+        };
+    job.forRanges(slab.rows(), slab.grid.rowsPerTask(), () -> worker);
   }
 
-  private void joinRow(int row, int before, int reach) {
+  private void joinRow(int row, int before, int reach, boolean alone) {
     int[] own = runs.ends(row);
     int[] other = runs.ends(before);
+    int firstOther = runs.first(before);
     int passed = 0;
-    for (int i = 0; i < own.length; i += 2) {
+    for (int i = 0, node = runs.first(row); i < own.length; i += 2, node++) {
       while (passed < other.length && other[passed + 1] + reach <= own[i]) {
         passed += 2;
       }
       for (int j = passed; j < other.length && other[j] < own[i + 1] + reach; j += 2) {
-        if (runs.match(row, i / 2, before, j / 2)) {
-          unite(runs.first(row) + i / 2, runs.first(before) + j / 2);
+        if (runs.match(row, i >> 1, before, j >> 1)) {
+          int touched = firstOther + (j >> 1);
+          int ownDrop = drops.get(node);
+          int drop = node - touched + drops.get(touched);
+          if (alone && ownDrop == 0) {
+            drops.lazySet(node, drop);
+          } else if (ownDrop != drop) {
+            unite(node, touched);
+          }
         }
       }
     }
@@ -182,8 +204,9 @@ final class JavaForest implements LabelEngine.Forest {
   }
 
   private void followRoots(long from, int length) {
-    for (int node = (int) from; node < from + length; node++) {
-      objects[node] = objects[find(node)];
+    for (int node = (int) from, end = node + length; node < end; node++) {
+      int parent = node - drops.get(node);
+      objects[node] = objects[parent >= from ? parent : find(parent)];
     }
   }
 }

@@ -36,6 +36,11 @@ final class JavaSums implements Job.Worker {
   private final int[][] below;
   private final int[] outside;
 
+  /** Each x at which the label changes in the task's rows, and where each row's end among those. */
+  private final int[] changes;
+
+  private final int[] rowEnds;
+
   private JavaSums(
       DenseLabels labels, Grid grid, List<Quantity> quantities, List<Sums> totals, Object[] locks) {
     this.labels = labels;
@@ -49,6 +54,8 @@ final class JavaSums implements Job.Worker {
     near = new int[rows + 1][grid.width + 2];
     below = new int[grid.isVolume() ? rows + 2 : 0][grid.width + 2];
     outside = new int[grid.width + 2];
+    changes = new int[rows * (grid.width + 1)];
+    rowEnds = new int[rows];
   }
 
   /** The {@link MeasureEngine}. */
@@ -72,6 +79,7 @@ final class JavaSums implements Job.Worker {
     int rows = (int) Math.min(grid.rowsPerTask(), grid.rows() - first);
     load(first - 1, near);
     load(first - grid.height - 1, below);
+    findRuns(rows);
     for (int q = 0; q < cache.length; q++) {
       BlockSource source = quantities.get(q).values();
       Block values =
@@ -79,7 +87,7 @@ final class JavaSums implements Job.Worker {
       for (int r = 0; r < rows; r++) {
         moveTo(first, r);
         row.values = values == null ? null : values.slice(r * grid.width, grid.width);
-        addRuns(quantities.get(q), cache[q]);
+        addRuns(r == 0 ? 0 : rowEnds[r - 1], rowEnds[r], quantities.get(q), cache[q]);
       }
     }
   }
@@ -117,21 +125,28 @@ final class JavaSums implements Job.Worker {
     }
   }
 
-  private void addRuns(Quantity quantity, Sums sums) {
-    int[] pixels = row.labels;
-    for (int x = 0; x < grid.width; ) {
-      int label = pixels[x + 1];
-      int from = x++;
+  private void findRuns(int rows) {
+    int size = 0;
+    for (int r = 0; r < rows; r++) {
+      int[] pixels = near[r + 1];
+      for (int x = 0; x <= grid.width; x++) {
+        changes[size] = x;
+        size += pixels[x] != pixels[x + 1] ? 1 : 0;
+      }
+      rowEnds[r] = size;
+    }
+  }
+
+  private void addRuns(int firstChange, int end, Quantity quantity, Sums sums) {
+    for (int i = firstChange; i < end - 1; i++) {
+      int label = row.labels[changes[i] + 1];
       if (label != 0) {
-        while (pixels[x + 1] == label) {
-          x++;
-        }
         int slot = label % SLOTS;
         if (owners[slot] != label) {
           evict(slot);
           owners[slot] = label;
         }
-        quantity.add(row, from, x, sums, slot);
+        quantity.add(row, changes[i], changes[i + 1], sums, slot);
       }
     }
   }

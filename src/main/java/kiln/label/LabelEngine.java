@@ -1,5 +1,7 @@
 package kiln.label;
 
+import java.util.List;
+import java.util.Optional;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.PixelType;
@@ -20,6 +22,16 @@ interface LabelEngine {
 
     /** Gets some of the slab's rows ready to be written. */
     Painter painter(int firstRow, int rows);
+
+    /**
+     * Measures a whole image's objects, unless that is better done from the label image.
+     *
+     * @param numbers each object's label, at most {@code highest}, or null to count from 1
+     */
+    default Optional<Measurements> measure(
+        int[] numbers, int highest, List<BlockSource> intensities, MeasureOptions options) {
+      return Optional.empty();
+    }
 
     @Override
     void close();

@@ -89,8 +89,8 @@ public final class Labelling {
       throw new KilnException(
           "An image of " + image.shape() + " is too large to label in one piece on the device.");
     }
-    try (DeviceForest forest = new DeviceForest(scope, Slab.all(grid), options)) {
-      forest.grow(image.buffer(), image.type());
+    try (DeviceForest forest = new DeviceForest(scope, Slab.all(grid), options, image.type())) {
+      forest.grow(image.buffer());
       if (!options.filters()) {
         forest.paint(null, labels.buffer(), type);
         return checkFits(forest.count(), mostLabels(type));

@@ -15,10 +15,12 @@ public final class Labels<I> {
     this.count = count;
   }
 
+  /** The labels, of the size of the image that was labelled. */
   public I image() {
     return image;
   }
 
+  /** The number of objects, which is also the highest label. */
   public int count() {
     return count;
   }

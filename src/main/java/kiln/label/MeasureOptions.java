@@ -25,7 +25,7 @@ public final class MeasureOptions {
     return DEFAULTS;
   }
 
-  /** Sets a pixel's width, height and depth. */
+  /** Sets a pixel's width, height and depth, each above 0. A plane ignores the depth. */
   public MeasureOptions withSpacing(double x, double y, double z) {
     double[] sizes = {x, y, z};
     UsageException.require(
@@ -36,7 +36,11 @@ public final class MeasureOptions {
 
   /** Sets the calibrated position of the first pixel's outer corner. */
   public MeasureOptions withOrigin(double x, double y, double z) {
-    return new MeasureOptions(spacing, new double[] {x, y, z}, connectivity, shape);
+    double[] corner = {x, y, z};
+    UsageException.require(
+        Arrays.stream(corner).allMatch(Double::isFinite),
+        "The origin must be finite, not " + Arrays.toString(corner) + ".");
+    return new MeasureOptions(spacing, corner, connectivity, shape);
   }
 
   /** Sets the neighbours for the Euler number, as {@link LabelOptions#withConnectivity} does. */

@@ -1,10 +1,11 @@
 package kiln.label;
 
 import java.util.AbstractList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
+import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.PixelType;
 
@@ -31,26 +32,53 @@ public final class Measurements extends AbstractList<Region> implements RandomAc
   /** The objects that have pixels. */
   private final int[] present;
 
-  /** From the sums of the extents, of each intensity image, and if wanted of the shapes. */
+  /**
+   * From the sums of the extents, of each intensity image, and if wanted of the shapes.
+   *
+   * @param labels gives the label of each object, which counts from 0
+   */
   Measurements(
-      DenseLabels image, MeasureOptions options, List<Sums> sums, List<PixelType> types, Job job) {
+      Grid grid,
+      IntUnaryOperator labels,
+      MeasureOptions options,
+      List<Sums> sums,
+      List<PixelType> types,
+      Hulls hulls,
+      Job job) {
+    this.labels = labels;
     this.options = options;
     this.types = types;
-    labels = image.labels();
-    rank = image.shape().size(2) > 1 ? 3 : 2;
+    this.hulls = hulls;
+    rank = grid.dimensions();
     extents = sums.get(0);
     intensities = sums.subList(1, 1 + types.size());
-    present = IntStream.range(0, image.count()).filter(i -> Extents.size(extents, i) > 0).toArray();
+    present = withPixels(extents);
     boolean shape = options.shape();
     shapes = shape ? sums.get(1 + types.size()) : null;
     crossingWeights = shape ? Crofton.weights(options, rank == 3) : null;
     ellipsoids = shape ? new Ellipsoids(extents, shapes, options, rank, job) : null;
-    hulls = shape && rank == 2 ? new Hulls(image, extents, options, job) : null;
   }
 
   /** 2 for a single plane, else 3. */
   public int dimensions() {
     return rank;
+  }
+
+  /** The number of pixels in all objects. */
+  @Internal
+  public long totalPixels() {
+    long total = 0;
+    for (int object : present) {
+      total += Extents.size(extents, object);
+    }
+    return total;
+  }
+
+  /** A pixel's calibrated area, or in 3D its volume. */
+  @Internal
+  public double pixelSize() {
+    double area = options.spacing(0) * options.spacing(1);
+    return rank == 2 ? area : area * options.spacing(2);
   }
 
   @Override
@@ -61,5 +89,16 @@ public final class Measurements extends AbstractList<Region> implements RandomAc
   @Override
   public Region get(int index) {
     return new Region(this, present[index]);
+  }
+
+  private static int[] withPixels(Sums extents) {
+    int[] objects = new int[extents.objects()];
+    int count = 0;
+    for (int object = 0; object < objects.length; object++) {
+      if (Extents.size(extents, object) > 0) {
+        objects[count++] = object;
+      }
+    }
+    return count == objects.length ? objects : Arrays.copyOf(objects, count);
   }
 }

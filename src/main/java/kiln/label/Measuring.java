@@ -3,13 +3,11 @@ package kiln.label;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiFunction;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import kiln.core.BlockSource;
 import kiln.core.Blocks;
 import kiln.core.Imgs;
-import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.PixelType;
@@ -39,6 +37,7 @@ public final class Measuring {
    *
    * @param labels whole numbers from 0 to 2^31 - 1, with any gaps
    * @param intensities any number of images of the same size; doubles are rounded to float
+   * @throws KilnException if a label is any other number, or the sizes differ
    */
   public static Measurements measure(
       RandomAccessibleInterval<? extends RealType<?>> labels,
@@ -46,15 +45,16 @@ public final class Measuring {
       MeasureOptions options,
       Execution execution) {
     List<BlockSource> sources = intensities.stream().map(Imgs::source).collect(Collectors.toList());
-    return onEngine(
-        execution,
-        (engine, job) -> {
-          DenseLabels dense = DenseLabels.scan(Imgs.source(labels), job.quiet());
-          return measure(engine, dense, sources, options, job);
-        });
+    BlockSource source = Imgs.source(labels);
+    return execution.run(
+        scope -> onDevice(scope, DenseLabels.scan(source, scope.job().quiet()), sources, options),
+        job -> inJava(job, DenseLabels.scan(source, job.quiet()), sources, options));
   }
 
-  /** Queues measuring what {@link Labelling} has left on the device. No image may be FLOAT64. */
+  /**
+   * Queues measuring what {@link Labelling} has left on the device. No image may be FLOAT64 or have
+   * more than 2^32 pixels.
+   */
   public static DeviceMeasurements measure(
       Scope scope,
       Labels<DeviceImage> labels,
@@ -72,51 +72,53 @@ public final class Measuring {
     return new DeviceMeasurements(scope, labels, -1, intensities, options);
   }
 
-  /**
-   * Measures each site of a five-axis label image.
-   *
-   * @param counts each site's highest label, or null if they are not known
-   */
-  @Internal
-  public static List<Measurements> measure(
-      BlockSource labels,
-      List<Site> sites,
-      int[] counts,
-      Function<Site, List<BlockSource>> intensities,
-      MeasureOptions options,
-      Execution execution) {
-    return onEngine(
-        execution,
-        (engine, job) -> {
-          List<Measurements> results = new ArrayList<>();
-          for (Site site : sites) {
-            Job step = job.step(results.size(), sites.size());
-            DenseLabels dense =
-                counts == null
-                    ? DenseLabels.scan(site.in(labels), step.quiet())
-                    : DenseLabels.upTo(counts[results.size()], site.in(labels));
-            results.add(measure(engine, dense, intensities.apply(site), options, step));
-          }
-          return results;
-        });
+  static Measurements inJava(
+      Job job, DenseLabels labels, List<BlockSource> intensities, MeasureOptions options) {
+    return inPieces(JavaSums::sum, labels, intensities, options, job);
   }
 
-  private static <R> R onEngine(Execution execution, BiFunction<MeasureEngine, Job, R> work) {
-    return execution.run(
-        scope -> work.apply(new SlabSums(scope), scope.job()),
-        job -> work.apply(JavaSums::sum, job));
+  static Measurements onDevice(
+      Scope scope, DenseLabels labels, List<BlockSource> intensities, MeasureOptions options) {
+    Consumer<DeviceImage> upload =
+        image ->
+            scope
+                .transfers()
+                .upload(labels.as(image.type()), 0, image.shape().count(), image.buffer(), 0);
+    Measurements found =
+        DeviceMeasurements.inOnePiece(
+                scope,
+                labels.shape(),
+                labels.count(),
+                upload,
+                labels.labels(),
+                intensities,
+                options)
+            .orElseGet(
+                () -> inPieces(new SlabSums(scope), labels, intensities, options, scope.job()));
+    scope.job().progress(1);
+    return found;
+  }
+
+  /** The intensity images in types that can be summed, once their sizes are checked. */
+  static List<BlockSource> summable(Shape labels, List<BlockSource> intensities) {
+    List<BlockSource> images = new ArrayList<>();
+    for (BlockSource image : intensities) {
+      Labelling.checkSameSize(labels, image.shape(), "intensity image");
+      images.add(image.type().isInteger() ? image : Blocks.as(PixelType.FLOAT32, image));
+    }
+    return images;
   }
 
   static Grid gridOf(Shape shape, MeasureOptions options) {
     Grid grid = Grid.of(shape, options.connectivity());
     // Sums of coordinates have 63 bits.
-    if ((double) grid.pixels() * Math.max(grid.width, Math.max(grid.height, grid.depth)) > 0x1p63) {
+    if ((double) grid.pixels() * grid.longestSide() > 0x1p63) {
       throw new KilnException("An image of " + shape + " is too large to measure.");
     }
     return grid;
   }
 
-  private static Measurements measure(
+  private static Measurements inPieces(
       MeasureEngine engine,
       DenseLabels labels,
       List<BlockSource> intensities,
@@ -125,21 +127,26 @@ public final class Measuring {
     Grid grid = gridOf(labels.shape(), options);
     List<Quantity> quantities = new ArrayList<>();
     List<PixelType> types = new ArrayList<>();
-    quantities.add(new Extents());
-    for (BlockSource image : intensities) {
-      Labelling.checkSameSize(labels.shape(), image.shape(), "intensity image");
-      PixelType type = image.type().isInteger() ? image.type() : PixelType.FLOAT32;
-      BlockSource values = Blocks.as(type, image);
-      List<Quantity> firstPass = Collections.singletonList(new Intensities(type, values, null));
+    quantities.add(new Extents(grid));
+    for (BlockSource values : summable(labels.shape(), intensities)) {
+      PixelType type = values.type();
+      List<Quantity> firstPass =
+          Collections.singletonList(new Intensities(grid, type, values, null));
       Sums extremes =
           type.isInteger() ? null : engine.sum(labels, grid, firstPass, job.quiet()).get(0);
-      quantities.add(new Intensities(type, values, extremes));
+      quantities.add(new Intensities(grid, type, values, extremes));
       types.add(type);
     }
     if (options.shape()) {
       quantities.add(new Shapes(grid));
     }
     List<Sums> sums = engine.sum(labels, grid, quantities, job);
-    return new Measurements(labels, options, sums, types, job.quiet());
+    Job quiet = job.quiet();
+    Hulls hulls =
+        Hulls.areWanted(grid, options)
+            ? new Hulls(
+                Hulls.scanning(labels, grid, quiet), Hulls.MAX_ROWS, sums.get(0), options, quiet)
+            : null;
+    return new Measurements(grid, labels.labels(), options, sums, types, hulls, quiet);
   }
 }

@@ -2,6 +2,7 @@ package kiln.label;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.Job;
@@ -31,6 +32,8 @@ final class Numbering implements AutoCloseable {
   /** Each part's label, or null if the parts are the objects. */
   private int[] numbers;
 
+  private int kept;
+
   Numbering(LabelEngine engine, BlockSource image, LabelOptions options, Job job) {
     this.engine = engine;
     this.image = image;
@@ -39,6 +42,10 @@ final class Numbering implements AutoCloseable {
     grid = Grid.of(image.shape(), options.connectivity());
     slabs = Slab.cut(grid, engine.mostRows(grid, image.type(), options));
     firstParts = new int[slabs.size() + 1];
+  }
+
+  Grid grid() {
+    return grid;
   }
 
   /** Finds the objects, and returns how many are kept. Call it once. */
@@ -63,7 +70,15 @@ final class Numbering implements AutoCloseable {
       }
     }
     numbers = parts.number();
-    return parts.kept();
+    kept = parts.kept();
+    return kept;
+  }
+
+  /** Measures the objects that are kept, if the engine can do so without the label image. */
+  Optional<Measurements> measure(List<BlockSource> intensities, MeasureOptions how) {
+    return only == null
+        ? Optional.empty()
+        : only.measure(numbers, numbers == null ? only.count() : kept, intensities, how);
   }
 
   /** Does now what {@link #paint} can do without its sink. */

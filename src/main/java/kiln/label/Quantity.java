@@ -7,11 +7,7 @@ import kiln.device.Program;
  * Something that is summed over each object's pixels, in Java or by a kernel, into {@link Sums}.
  */
 interface Quantity {
-  /** The words in a record. */
-  int stride();
-
-  /** How many of the first words are maxima. */
-  int maxima();
+  Layout layout();
 
   /** The kernel's name. */
   String name();

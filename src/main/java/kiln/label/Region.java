@@ -21,15 +21,17 @@ public final class Region {
     return all.labels.applyAsInt(object);
   }
 
+  /** The number of pixels, which is at least 1. */
   public long pixelCount() {
     return Extents.size(all.extents, object);
   }
 
   /** The area, or in 3D the volume. */
   public double size() {
-    return pixelCount() * pixelSize();
+    return pixelCount() * all.pixelSize();
   }
 
+  /** The mean of the pixels' centres along an axis. */
   public double centroid(int axis) {
     double mean = Extents.sum(all.extents, object, checked(axis)) / (double) pixelCount();
     return all.options.position(axis, mean + 0.5);
@@ -74,12 +76,15 @@ public final class Region {
     return Shapes.eulerNumber(measured(all.shapes), object, pixelCount());
   }
 
-  /** A half axis of the equivalent ellipse or ellipsoid. Index 0 is the longest. */
+  /** A half axis of the equivalent ellipse (0 or 1) or ellipsoid (0 to 2), the longest first. */
   public double radius(int index) {
     return measured(all.ellipsoids).radius(object, index);
   }
 
-  /** In degrees: the ellipse's orientation (0), or the ellipsoid's azimuth, elevation and roll. */
+  /**
+   * In degrees: the ellipse's orientation (0), or the ellipsoid's azimuth (0), elevation (1) and
+   * roll (2).
+   */
   public double angle(int index) {
     return measured(all.ellipsoids).angle(object, index);
   }
@@ -96,7 +101,7 @@ public final class Region {
 
   /** The area of the pixels whose centres lie in the convex hull. 2D only. */
   public double convexArea() {
-    return measured(all.hulls).convexPixels[object] * pixelSize();
+    return measured(all.hulls).convexPixels[object] * all.pixelSize();
   }
 
   /** The area over the convex area. 2D only. */
@@ -104,9 +109,22 @@ public final class Region {
     return size() / convexArea();
   }
 
-  private double pixelSize() {
-    double area = all.options.spacing(0) * all.options.spacing(1);
-    return all.dimensions() == 2 ? area : area * all.options.spacing(2);
+  /** Two regions are equal if they are the same object of the same {@link Measurements}. */
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof Region
+        && ((Region) other).all == all
+        && ((Region) other).object == object;
+  }
+
+  @Override
+  public int hashCode() {
+    return object;
+  }
+
+  @Override
+  public String toString() {
+    return "Region " + label();
   }
 
   static int checked(int axis) {

@@ -17,47 +17,60 @@ final class Shapes implements Quantity {
   /** The bits of each kind of direction: x, y, xy, z, xz, yz and xyz. */
   private static final int[] DIRECTIONS = {0x1, 0x4, 0xa, 0x20, 0x50, 0x900, 0x1680};
 
-  /** Where the record has each sum. A plane's record ends before those that involve z. */
+  /** The record's sums: the Euler number's, then the crossings. A plane has none that involve z. */
   private static final int EULER = 0;
 
-  private static final int[] CROSSINGS = {2, 4, 6, 20, 22, 24, 26};
-  private static final int[][] SECOND_MOMENTS = {{8, 12, 28}, {12, 16, 32}, {28, 32, 36}};
+  private static final int CROSSINGS = 1;
+
+  /** Which of the record's sums of products is that of two axes. */
+  private static final int[][] SECOND_MOMENTS = {{0, 1, 3}, {1, 2, 4}, {3, 4, 5}};
 
   /** Added to each pixel's step of the Euler number, since sums are unsigned. */
   private static final int EULER_BIAS = 8;
 
-  private final boolean volume;
-  private final int[] eulerSteps;
+  /** The left and middle bits of each row. */
+  private static final int KEPT = 0b011_011_011_011_0;
+
+  /** So many pixels' steps add up without overflowing a byte. */
+  private static final int STRETCH = 16;
+
+  private final Layout layout;
+  private final int directions;
+
+  /** For each neighbourhood, what a pixel adds to each of the record's sums, a byte for each. */
+  private final long[] steps;
 
   Shapes(Grid grid) {
-    volume = grid.isVolume();
-    eulerSteps = new int[volume ? 1 << 13 : 1 << 4];
-    for (int same = 0; same < eulerSteps.length; same++) {
-      eulerSteps[same] = EULER_BIAS + Euler.step(same, grid.axes);
+    boolean volume = grid.isVolume();
+    directions = volume ? DIRECTIONS.length : 3;
+    double side = grid.longestSide();
+    layout = new Layout(grid, 0, CROSSINGS + directions, volume ? 6 : 3, side * side);
+    steps = new long[volume ? 1 << 13 : 1 << 4];
+    for (int same = 0; same < steps.length; same++) {
+      steps[same] = EULER_BIAS + Euler.step(same, grid.axes);
+      for (int d = 0; d < directions; d++) {
+        steps[same] |=
+            (long) Integer.bitCount(~same & DIRECTIONS[d]) << Byte.SIZE * (CROSSINGS + d);
+      }
     }
   }
 
   static long eulerNumber(Sums sums, int object, long size) {
-    return sums.get(object, EULER) - EULER_BIAS * size;
+    return sums.sum(object, EULER) - EULER_BIAS * size;
   }
 
   /** How often lines of one kind of direction enter an object. */
   static long crossings(Sums sums, int object, int direction) {
-    return sums.get(object, CROSSINGS[direction]);
+    return sums.sum(object, CROSSINGS + direction);
   }
 
   static BigInteger sumOfProducts(Sums sums, int object, int axis, int otherAxis) {
-    return sums.getWide(object, SECOND_MOMENTS[axis][otherAxis]);
+    return sums.product(object, SECOND_MOMENTS[axis][otherAxis]);
   }
 
   @Override
-  public int stride() {
-    return volume ? 40 : 20;
-  }
-
-  @Override
-  public int maxima() {
-    return 0;
+  public Layout layout() {
+    return layout;
   }
 
   @Override
@@ -73,16 +86,21 @@ final class Shapes implements Quantity {
   @Override
   public int[] lookup(int firstObject, int objects) {
     // Each neighbourhood's step of the Euler number, as four bits.
-    int[] packed = new int[eulerSteps.length / 8];
-    for (int same = 0; same < eulerSteps.length; same++) {
-      packed[same / 8] |= eulerSteps[same] << same % 8 * 4;
+    int[] packed = new int[steps.length / 8];
+    for (int same = 0; same < steps.length; same++) {
+      packed[same / 8] |= ((int) steps[same] & 0xf) << same % 8 * 4;
     }
     return packed;
   }
 
   @Override
   public void add(Row row, int from, int to, Sums sums, int record) {
-    addBoundary(row, from, to, sums, record);
+    for (int start = from; start < to; start += STRETCH) {
+      long bytes = sumOfSteps(row, start, Math.min(to, start + STRETCH));
+      for (int sum = 0; sum < CROSSINGS + directions; sum++) {
+        sums.add(record, sum, bytes >>> Byte.SIZE * sum & 0xff);
+      }
+    }
     long size = to - from;
     long sumX = Extents.sumOfRun(from, to);
     // With x = from + i, the squares add up to from * (sumX + the sum of i) + the sum of i * i.
@@ -96,34 +114,34 @@ final class Shapes implements Quantity {
         odd % 3 == 0 ? odd / 3 : odd);
     sums.addProduct(record, SECOND_MOMENTS[0][1], sumX, row.y);
     sums.addProduct(record, SECOND_MOMENTS[1][1], size * row.y, row.y);
-    if (volume) {
+    if (layout.volume) {
       sums.addProduct(record, SECOND_MOMENTS[0][2], sumX, row.z);
       sums.addProduct(record, SECOND_MOMENTS[1][2], size * row.y, row.z);
       sums.addProduct(record, SECOND_MOMENTS[2][2], size * row.z, row.z);
     }
   }
 
-  private void addBoundary(Row row, int from, int to, Sums sums, int record) {
+  private long sumOfSteps(Row row, int from, int to) {
     int label = row.labels[from + 1];
-    int rows = volume ? row.before.length : 1;
-    long euler = 0;
+    int left = row.labels[from] == label ? 1 : 0;
+    int rows = layout.volume ? row.before.length : 1;
+    // Moving right shifts each row's three bits down, and brings a new one in at the top.
+    int above = matches(row, rows, from, label) >> 1 | matches(row, rows, from + 1, label);
+    long sum = 0;
     for (int x = from; x < to; x++) {
-      int same = x > from ? 1 : 0;
-      for (int r = 0; r < rows; r++) {
-        int[] other = row.before[r];
-        int three =
-            (other[x] == label ? 2 : 0)
-                | (other[x + 1] == label ? 4 : 0)
-                | (other[x + 2] == label ? 8 : 0);
-        same |= three << 3 * r;
-      }
-      euler += eulerSteps[same];
-      if (same != eulerSteps.length - 1) {
-        for (int d = 0; d < (volume ? DIRECTIONS.length : 3); d++) {
-          sums.add(record, CROSSINGS[d], Integer.bitCount(~same & DIRECTIONS[d]));
-        }
-      }
+      above = above >> 1 & KEPT | matches(row, rows, x + 2, label);
+      sum += steps[above | left];
+      left = 1;
     }
-    sums.add(record, EULER, euler);
+    return sum;
+  }
+
+  /** The right one of each row's three bits, for the pixels at one index of the rows before. */
+  private static int matches(Row row, int rows, int index, int label) {
+    int bits = row.before[0][index] == label ? 8 : 0;
+    for (int r = 1; r < rows; r++) {
+      bits |= (row.before[r][index] == label ? 8 : 0) << 3 * r;
+    }
+    return bits;
   }
 }

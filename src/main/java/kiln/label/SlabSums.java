@@ -9,13 +9,10 @@ import kiln.device.Buffer;
 import kiln.device.Scope;
 
 /**
- * Measures host images on a device, slab by slab. If the records of a slab's objects do not fit
- * beside it, they are made a range of labels at a time.
+ * Measures host images that are too large for a device, slab by slab. If the records of a slab's
+ * objects do not fit beside it, they are made a range of labels at a time.
  */
 final class SlabSums implements MeasureEngine {
-  /** Keeps each launch short on a slow device. */
-  private static final long MAX_PIXELS = 1 << 27;
-
   private final Scope scope;
 
   SlabSums(Scope scope) {
@@ -31,7 +28,7 @@ final class SlabSums implements MeasureEngine {
     // Half of the memory is for a label and a value per pixel. A margin at most doubles a slab,
     // after it has added two rows.
     long bytes = Math.min(job.budget().available() / 4, scope.traits().maxBufferBytes());
-    long rows = Math.min(bytes / Integer.BYTES / 2, MAX_PIXELS) / grid.width - 2;
+    long rows = Math.min(bytes / Integer.BYTES, DeviceMeasurements.MAX_PIXELS) / 2 / grid.width - 2;
     List<Slab> slabs = Slab.cut(grid, rows);
     for (int i = 0; i < slabs.size() && labels.count() > 0; i++) {
       Slab slab = slabs.get(i);
@@ -42,9 +39,9 @@ final class SlabSums implements MeasureEngine {
                 slab,
                 Math.min(1, slab.y),
                 Math.min(1, slab.z));
-        int[] span = slabs.size() == 1 ? new int[] {1, labels.count()} : sums.span(piece);
-        for (int q = 0; q < quantities.size() && span[1] > 0; q++) {
-          add(sums, slab, span, quantities.get(q), totals.get(q));
+        int[] present = sums.range(piece);
+        for (int q = 0; q < quantities.size() && present[1] > 0; q++) {
+          add(sums, slab, present, quantities.get(q), totals.get(q));
         }
       }
       job.progress((i + 1.0) / slabs.size());
@@ -52,19 +49,20 @@ final class SlabSums implements MeasureEngine {
     return totals;
   }
 
-  private void add(DeviceSums sums, Slab slab, int[] span, Quantity quantity, Sums total) {
+  private void add(DeviceSums sums, Slab slab, int[] present, Quantity quantity, Sums total) {
     try (Scope piece = scope.nested()) {
       BlockSource source = quantity.values();
       Buffer values = source == null ? null : piece.upload(withMargin(source, slab)).buffer();
       // The other half of what is left is for the lookup table.
-      long most = Math.max(1, piece.largestBuffer() / 2 / Integer.BYTES / quantity.stride());
-      for (long next = span[0] - 1; next < span[1]; next += most) {
+      long most = Math.max(1, piece.largestBuffer() / 2 / Integer.BYTES / quantity.layout().stride);
+      for (long next = present[0] - 1; next < present[1]; next += most) {
         int first = (int) next;
-        int objects = (int) Math.min(most, span[1] - first);
+        int objects = (int) Math.min(most, present[1] - first);
         try (Scope range = piece.nested()) {
           Buffer lookup = DeviceSums.lookup(range, quantity, first, objects);
           Buffer records = sums.sum(range, quantity, first, objects, values, lookup);
-          Sums part = DeviceSums.download(range, quantity, objects, records);
+          Sums part = new Sums(quantity, objects);
+          DeviceSums.download(range, records, part);
           for (int object = 0; object < objects; object++) {
             total.merge(first + object, part, object);
           }

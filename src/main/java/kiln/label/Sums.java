@@ -5,30 +5,26 @@ import java.util.Arrays;
 import kiln.core.KilnException;
 
 /**
- * A record of 32-bit words for each object, as the kernels keep it: first unsigned maxima, then
- * unsigned sums of several words each, lowest first. A minimum is kept as the maximum of the
- * complement, so an empty record is all zeros.
+ * A record for each object, as the kernels keep it and a {@link Layout} describes it. A sum's
+ * lowest word comes first. A minimum is kept as the maximum of the complement, so an empty record
+ * is all zeros.
  */
 final class Sums {
   private static final long WORD = 0xffff_ffffL;
 
-  private final int maxima;
+  final Layout layout;
   private final int stride;
   private final int[] words;
 
   Sums(Quantity quantity, int objects) {
-    this(quantity, new int[length(quantity, objects)]);
-  }
-
-  Sums(Quantity quantity, int[] words) {
-    maxima = quantity.maxima();
-    stride = quantity.stride();
-    this.words = words;
+    layout = quantity.layout();
+    stride = layout.stride;
+    words = new int[length(quantity, objects)];
   }
 
   /** The number of words in the records of so many objects. */
   static int length(Quantity quantity, int objects) {
-    long length = (long) objects * quantity.stride();
+    long length = (long) objects * quantity.layout().stride;
     if (length > Integer.MAX_VALUE - 8) {
       throw new KilnException("A table cannot hold " + objects + " objects. Filter them by size.");
     }
@@ -43,41 +39,51 @@ final class Sums {
     return words.length / stride;
   }
 
-  /** Widens the range that two words hold: a minimum, then a maximum. */
-  void cover(int object, int field, int min, int max) {
-    raise(object * stride + field, ~min);
-    raise(object * stride + field + 1, max);
+  /** Widens one of the ranges that the maxima hold in pairs: a minimum, then a maximum. */
+  void cover(int object, int range, int min, int max) {
+    raise(object * stride + 2 * range, ~min);
+    raise(object * stride + 2 * range + 1, max);
   }
 
-  int min(int object, int field) {
-    return ~words[object * stride + field];
+  int min(int object, int range) {
+    return ~words[object * stride + 2 * range];
   }
 
-  int max(int object, int field) {
-    return words[object * stride + field + 1];
+  int max(int object, int range) {
+    return words[object * stride + 2 * range + 1];
   }
 
-  void add(int object, int field, long value) {
-    carry(object * stride + field, value);
+  /** Adds to one of the sums of two words. */
+  void add(int object, int sum, long value) {
+    int at = object * stride + layout.sum(sum);
+    long total = pair(at) + value;
+    words[at] = (int) total;
+    words[at + 1] = (int) (total >>> 32);
   }
 
-  /** Adds the product of two numbers from 0 to 2^63. */
-  void addProduct(int object, int field, long a, long b) {
-    int at = object * stride + field;
-    carry(at, (a & WORD) * (b & WORD));
-    carry(at + 1, (a >>> 32) * (b & WORD) + (a & WORD) * (b >>> 32));
-    carry(at + 2, (a >>> 32) * (b >>> 32));
+  /** Adds the product of two numbers from 0 to 2^63 to one of the sums of products. */
+  void addProduct(int object, int product, long a, long b) {
+    int at = object * stride + layout.product(product);
+    if (layout.span == 2) {
+      long total = pair(at) + a * b;
+      words[at] = (int) total;
+      words[at + 1] = (int) (total >>> 32);
+    } else {
+      carry(at, (a & WORD) * (b & WORD));
+      carry(at + 1, (a >>> 32) * (b & WORD) + (a & WORD) * (b >>> 32));
+      carry(at + 2, (a >>> 32) * (b >>> 32));
+    }
   }
 
   /** Adds another table's record. No sum overflows, so all of them add as one long number. */
   void merge(int object, Sums other, int otherObject) {
     int at = object * stride;
     int from = otherObject * stride;
-    for (int i = 0; i < maxima; i++) {
+    for (int i = 0; i < layout.maxima; i++) {
       raise(at + i, other.words[from + i]);
     }
     long sum = 0;
-    for (int i = maxima; i < stride; i++) {
+    for (int i = layout.maxima; i < stride; i++) {
       sum = (sum >>> 32) + (words[at + i] & WORD) + (other.words[from + i] & WORD);
       words[at + i] = (int) sum;
     }
@@ -87,16 +93,14 @@ final class Sums {
     Arrays.fill(words, object * stride, (object + 1) * stride, 0);
   }
 
-  /** A sum of two words. */
-  long get(int object, int field) {
-    int at = object * stride + field;
-    return (long) words[at + 1] << 32 | words[at] & WORD;
+  long sum(int object, int sum) {
+    return pair(object * stride + layout.sum(sum));
   }
 
-  /** A sum of four words. */
-  BigInteger getWide(int object, int field) {
-    long low = get(object, field);
-    long high = get(object, field + 2);
+  BigInteger product(int object, int product) {
+    int at = object * stride + layout.product(product);
+    long low = pair(at);
+    long high = layout.span == 2 ? 0 : pair(at + 2);
     if (high == 0 && low >= 0) {
       return BigInteger.valueOf(low);
     }
@@ -106,8 +110,18 @@ final class Sums {
 
   /** The mean of a times b less the product of their means, with no loss from cancelling. */
   static double covariance(long count, BigInteger sumA, BigInteger sumB, BigInteger sumAb) {
-    BigInteger scaled = sumAb.multiply(BigInteger.valueOf(count)).subtract(sumA.multiply(sumB));
-    return scaled.doubleValue() / count / count;
+    int countBits = Long.SIZE - Long.numberOfLeadingZeros(count);
+    boolean small =
+        Math.max(countBits + sumAb.bitLength(), sumA.bitLength() + sumB.bitLength()) < 63;
+    double scaled =
+        small
+            ? count * sumAb.longValue() - sumA.longValue() * sumB.longValue()
+            : sumAb.multiply(BigInteger.valueOf(count)).subtract(sumA.multiply(sumB)).doubleValue();
+    return scaled / count / count;
+  }
+
+  private long pair(int at) {
+    return (long) words[at + 1] << 32 | words[at] & WORD;
   }
 
   private void raise(int at, int value) {

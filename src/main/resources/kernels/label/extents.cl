@@ -4,7 +4,7 @@
 #define FIELDS 5
 
 inline void gather(uint* part, Column column, uint rows, global const LABEL* labels,
-                   global const void* values, global const uint* lookup, uint object) {
+                   local const void* values, global const uint* lookup, size_t record) {
   uint x = get_local_id(0);
   part[0] = rows;
   part[1] = x < 32 ? 1u << x : 0;
@@ -20,16 +20,19 @@ inline void combine(local uint* into, const uint* part) {
   atomic_add(into + 4 * COLUMNS, part[4]);
 }
 
-inline void emit(global uint* record, const uint* part, uint4 corner, bool volume) {
+inline void emit(global uint* record, uint span, const uint* part, uint4 corner, bool volume) {
   ulong size = part[3] >> 20;
   atomic_max(record, ~(corner.x + (part[1] ? lowestBit(part[1]) : 32 + lowestBit(part[2]))));
   atomic_max(record + 1, corner.x + (part[2] ? 63 - clz(part[2]) : 31 - clz(part[1])));
   atomic_max(record + 2, ~(corner.y + lowestBit(part[0])));
   atomic_max(record + 3, corner.y + 31 - clz(part[0]));
-  atomic_max(record + 4, ~corner.z);
-  atomic_max(record + 5, corner.z);
-  addLong(record + 6, size);
-  addLong(record + 8, size * corner.x + (part[3] & 0xfffff));
-  addLong(record + 10, size * corner.y + part[4]);
-  addLong(record + 12, size * corner.z);
+  global uint* sums = record + (volume ? 6 : 4);
+  addLong(sums, size);
+  addLong(sums + 2, size * corner.x + (part[3] & 0xfffff));
+  addLong(sums + 4, size * corner.y + part[4]);
+  if (volume) {
+    atomic_max(record + 4, ~corner.z);
+    atomic_max(record + 5, corner.z);
+    addLong(sums + 6, size * corner.z);
+  }
 }

@@ -10,7 +10,6 @@
 
 #define SUMS (WIDE ? 6 : 4)
 #define FIELDS (2 + 2 * SUMS)
-#define RECORD 22
 #define SIGN 0x80000000u
 
 #if WIDE
@@ -35,10 +34,10 @@ inline Level levelOf(int key, int topExponent) {
 }
 
 inline void gather(uint* part, Column column, uint rows, global const LABEL* labels,
-                   global const void* values, global const uint* lookup, uint object) {
+                   local const void* values, global const uint* lookup, size_t record) {
   int topExponent = 0;
   if (FLOATING && lookup) {
-    global const uint* extremes = lookup + (size_t) object * RECORD;
+    global const uint* extremes = lookup + record;
     topExponent = max(exponentOf(~extremes[0] ^ SIGN), exponentOf(extremes[1] ^ SIGN));
   }
   int least = INT_MAX;
@@ -46,22 +45,24 @@ inline void gather(uint* part, Column column, uint rows, global const LABEL* lab
   Level total = 0;
   Level timesY = 0;
   ulong sums[6] = {0, 0, 0, 0, 0, 0};
-  global const PIXEL* pixels = (global const PIXEL*) values + column.index;
-#pragma unroll 8
-  for (int y = 0; y < ROWS; y++) {
-    // Loading every row lets the loads overlap.
-    int key = keyOf(pixels[(size_t) min(y, column.rows - 1) * column.size.x]);
-    bool own = rows >> y & 1;
-    Level level = own ? levelOf(key, topExponent) : 0;
-    least = own ? min(least, key) : least;
-    most = own ? max(most, key) : most;
-    total += level;
-    timesY += level * y;
-    uint low = level & 0x3fffff;
-    uint high = WIDE ? level >> 22 : 0;
-    sums[3] += (ulong) low * low;
-    sums[4] += (ulong) low * high;
-    sums[5] += (ulong) high * high;
+  local const PIXEL* pixels = (local const PIXEL*) values + get_local_id(0);
+  for (int four = lowestBit(rows) & ~3; four < 32 - clz(rows); four += 4) {
+#pragma unroll
+    for (int i = 0; i < 4; i++) {
+      int y = four + i;
+      int key = keyOf(pixels[y * COLUMNS]);
+      bool own = rows >> y & 1;
+      Level level = own ? levelOf(key, topExponent) : 0;
+      least = own ? min(least, key) : least;
+      most = own ? max(most, key) : most;
+      total += level;
+      timesY += level * y;
+      uint low = level & 0x3fffff;
+      uint high = WIDE ? level >> 22 : 0;
+      sums[3] += (ulong) low * low;
+      sums[4] += (ulong) low * high;
+      sums[5] += (ulong) high * high;
+    }
   }
   sums[0] = total;
   sums[1] = (ulong) total * (uint) get_local_id(0);
@@ -91,19 +92,22 @@ inline ulong sumOf(const uint* part, int index) {
   return upsample(part[3 + 2 * index], part[2 + 2 * index]);
 }
 
-inline void emit(global uint* record, const uint* part, uint4 corner, bool volume) {
+inline void emit(global uint* record, uint span, const uint* part, uint4 corner, bool volume) {
   ulong total = sumOf(part, 0);
   atomic_max(record, part[0]);
   atomic_max(record + 1, part[1]);
+  global uint* sums = record + 2;
 #if WIDE
-  addWide(record + 2, total, 0);
-  addProduct(record + 6, sumOf(part, 4), 1UL << 23, sumOf(part, 3));
-  addProduct(record + 6, sumOf(part, 5), 1UL << 44, 0);
+  addWide(sums, total, 0);
+  addProduct(sums + span, span, sumOf(part, 4), 1UL << 23, sumOf(part, 3));
+  addProduct(sums + span, span, sumOf(part, 5), 1UL << 44, 0);
 #else
-  addLong(record + 2, total);
-  addLong(record + 6, sumOf(part, 3));
+  addLong(sums, total);
+  addLong(sums + span, sumOf(part, 3));
 #endif
-  addProduct(record + 10, total, corner.x, sumOf(part, 1));
-  addProduct(record + 14, total, corner.y, sumOf(part, 2));
-  addProduct(record + 18, total, corner.z, 0);
+  addProduct(sums + 2 * span, span, total, corner.x, sumOf(part, 1));
+  addProduct(sums + 3 * span, span, total, corner.y, sumOf(part, 2));
+  if (volume) {
+    addProduct(sums + 4 * span, span, total, corner.z, 0);
+  }
 }

@@ -11,11 +11,16 @@
 #define PROBES 4
 
 kernel __attribute__((reqd_work_group_size(COLUMNS, 1, 1)))
-void MEASURE(global const LABEL* restrict labels, int4 size, int4 box, uint4 origin, int first,
-             uint count, global const void* restrict values, global const uint* restrict lookup,
-             uint stride, global uint* records) {
+void MEASURE(uint firstGroup, global const LABEL* restrict labels, int4 size, int4 box,
+             uint4 origin, int first, uint count, global const void* restrict values,
+             global const uint* restrict lookup, uint stride, uint span, global uint* records) {
   local uint owners[COLUMNS];
   local uint table[FIELDS * COLUMNS];
+#ifdef PIXEL
+  local PIXEL staged[ROWS * COLUMNS];
+#else
+  local uint* staged = 0;
+#endif
   uint item = get_local_id(0);
   owners[item] = 0;
   for (int i = 0; i < FIELDS; i++) {
@@ -25,9 +30,10 @@ void MEASURE(global const LABEL* restrict labels, int4 size, int4 box, uint4 ori
 
   uint across = (size.x + COLUMNS - 1) / COLUMNS;
   uint down = (box.y - box.x + ROWS - 1) / ROWS;
-  uint tile = get_group_id(0);
+  uint tile = firstGroup + get_group_id(0);
   int4 corner = (int4) (tile % across * COLUMNS, box.x + tile / across % down * ROWS,
                         box.z + tile / across / down, 0);
+  uint4 inWhole = as_uint4(corner) + origin;
   Column column = {size, corner + (int4) (item, 0, 0, 0), 0, min(ROWS, box.y - corner.y)};
   column.index = ((size_t) corner.z * size.y + corner.y) * size.x + column.top.x;
   uint part[FIELDS];
@@ -40,6 +46,14 @@ void MEASURE(global const LABEL* restrict labels, int4 size, int4 box, uint4 ori
       objects[y] = (uint) labelOf(pixels[(size_t) min(y, column.rows - 1) * size.x]) - first;
       left |= (uint) (objects[y] < count) << y;
     }
+#ifdef PIXEL
+    // The values are loaded with the labels, so that no object waits for memory.
+#pragma unroll
+    for (int y = 0; y < ROWS; y++) {
+      size_t index = column.index + (size_t) min(y, column.rows - 1) * size.x;
+      staged[y * COLUMNS + item] = ((global const PIXEL*) values)[index];
+    }
+#endif
     left &= ~0u >> (ROWS - column.rows);
     while (left) {
       uint object = (uint) labelOf(pixels[(size_t) lowestBit(left) * size.x]) - first;
@@ -48,7 +62,7 @@ void MEASURE(global const LABEL* restrict labels, int4 size, int4 box, uint4 ori
       for (int y = 0; y < ROWS; y++) {
         rows |= (uint) (objects[y] == object) << y;
       }
-      gather(part, column, rows & left, labels, values, lookup, object);
+      gather(part, column, rows & left, labels, staged, lookup, (size_t) object * stride);
       left &= ~rows;
       uint hash = object * 0x9e3779b1u >> 26;
       int probe = 0;
@@ -61,7 +75,7 @@ void MEASURE(global const LABEL* restrict labels, int4 size, int4 box, uint4 ori
       if (probe < PROBES) {
         combine(table + (hash + probe) % COLUMNS, part);
       } else {
-        emit(records + (size_t) object * stride, part, as_uint4(corner) + origin, origin.w);
+        emit(records + (size_t) object * stride, span, part, inWhole, origin.w);
       }
     }
   }
@@ -72,6 +86,6 @@ void MEASURE(global const LABEL* restrict labels, int4 size, int4 box, uint4 ori
     for (int i = 0; i < FIELDS; i++) {
       part[i] = table[i * COLUMNS + item];
     }
-    emit(records + (size_t) (owners[item] - 1) * stride, part, as_uint4(corner) + origin, origin.w);
+    emit(records + (size_t) (owners[item] - 1) * stride, span, part, inWhole, origin.w);
   }
 }

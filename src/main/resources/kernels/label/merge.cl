@@ -1,93 +1,13 @@
-// Joins touching runs into trees, and numbers the roots: mergeTiles, mergeSeams, rankRoots, then
-// sumRanks. Work-groups have GROUP items, and an item takes one word.
-//
-// A parent only ever decreases, through atomic_min, so a stale read finds an older ancestor and
-// does no harm. The trees differ from run to run; their roots do not.
+// Joins touching runs into trees: mergeTiles within each tile, then mergeSeams between the tiles.
 
-// OpenCL 1.2 has no atomic load. On NVIDIA a volatile read is one.
-#if KILN_NVIDIA
-#define READ(pointer) (*(pointer))
-#else
-#define READ(pointer) atomic_or(pointer, 0u)
-#endif
-
-// find halves the path to a node's root. unite hooks the higher of two roots to the lower; if
-// another work-item has hooked it first, it goes on with the parent that it has met there.
-#define FOREST(space, find, unite)                                              \
-  inline uint find(volatile space uint* parents, uint words, uint node) {       \
-    uint parent = READ(parents + slotOf(node, words));                          \
-    while (parent < ROOT) {                                                     \
-      uint above = READ(parents + slotOf(parent, words));                       \
-      if (above >= ROOT) {                                                      \
-        return parent;                                                          \
-      }                                                                         \
-      atomic_min(parents + slotOf(node, words), above);                         \
-      node = above;                                                             \
-      parent = READ(parents + slotOf(node, words));                             \
-    }                                                                           \
-    return node;                                                                \
-  }                                                                             \
-                                                                                \
-  inline void unite(volatile space uint* parents, uint words, uint a, uint b) { \
-    while (a != b && a < ROOT) {                                                \
-      a = find(parents, words, a);                                              \
-      b = find(parents, words, b);                                              \
-      uint high = max(a, b);                                                    \
-      b = min(a, b);                                                            \
-      a = high == b ? b : atomic_min(parents + slotOf(high, words), b);         \
-    }                                                                           \
-  }
-
-FOREST(local, findNear, uniteNear)
-FOREST(global, findFar, uniteFar)
-
-// The 13 words before a word that can touch it, as (x, y, z, axes crossed). The last four are in
-// its plane.
-inline int4 stepBefore(int index) {
-  int third = index * 11 >> 5;
-  int4 step = (int4) (index - 3 * third - 1, third - (index < 9 ? 1 : 4), index < 9 ? -1 : 0, 0);
-  step.w = (step.x != 0) + (step.y != 0) + (step.z != 0);
-  return step;
-}
-
-// A work-group covers a tile of 2^tile.x words, 2^tile.y rows and 2^tile.z planes.
-inline int4 placeInTile(uint item, int4 tile) {
-  return (int4) (item & ((1 << tile.x) - 1), item >> tile.x & ((1 << tile.y) - 1),
-                 item >> (tile.x + tile.y), 0);
-}
-
-inline int4 cornerOfTile(int4 grid, int4 tile) {
-  uint across = ((grid.w - 1) >> tile.x) + 1;
-  uint down = ((grid.y - 1) >> tile.y) + 1;
-  uint line = get_group_id(0) / across;
-  uint layer = grid.z > 1 ? line / down : 0;
-  return (int4) (get_group_id(0) - line * across, line - layer * down, layer, 0) << tile;
-}
-
-inline bool isInside(int4 at, int across, int down, int deep) {
-  return (uint) at.x < (uint) across && (uint) at.y < (uint) down && (uint) at.z < (uint) deep;
-}
-
-inline int wordAt(int4 at, int4 grid) {
-  return (at.z * grid.y + at.y) * grid.w + at.x;
-}
-
-// Marks one pixel x for each pair of touching runs in two words that lie `step` apart. The pair's
-// pixels are at x - shift.x in this word and x - shift.y in the other. By value, a run can begin
-// right where another ends, so the two diagonals are passes 1 and 2.
-inline uint contacts(uint2 bits, uint2 starts, int4 step, int axes, int pass, uint2* shift) {
-  if (step.x != 0) {
-    *shift = step.x < 0 ? (uint2) (31, 0) : (uint2) (0, 31);
-    return bits.x << (*shift).x & bits.y << (*shift).y & 1u << 31;
-  }
-  *shift = (uint2) (pass == 2, pass == 1);
-  if (pass > 0) {
-    uint2 ended = bits << 1 & (starts | ~bits);
-    return pass == 1 ? starts.x & ended.y : starts.y & ended.x;
-  }
-  uint2 reach = !BY_VALUE && step.w < axes ? bits | bits << 1 : bits;
-  return (starts.x & reach.y) | (starts.y & reach.x);
-}
+// What a work-item knows of its word.
+typedef struct {
+  int4 at;     // in the grid
+  int4 place;  // in the tile
+  uint bits;
+  uint starts;
+  uint linked; // its contacts with the word above that need no more work
+} Word;
 
 // Joins two runs of different tiles. It starts from their parents, so that the runs below a tile's
 // root never change.
@@ -111,99 +31,153 @@ inline void queuePair(volatile local uint* queue, volatile global uint* parents,
   }
 }
 
-// Which of the steps within this plane, or else to the plane before, lead to a word that may touch
-// this one: in its tile, or else in other tiles. It is unrolled and has no branches, so its loads
-// overlap.
-inline uint stepsToTry(const bool inPlane, const bool inTile,
-                       global const uint* restrict mask, int4 grid, int4 tile, int axes, int4 at,
-                       uint bits) {
-  int4 place = placeInTile(get_local_id(0), tile);
-  uint word = wordAt(at, grid);
+// The bits, or by value the starts, of the word a step away: from the tile's copy of the mask, or
+// else from the whole.
+inline uint peek(const bool inTile, local const uint* copy, global const uint* mask, int4 grid,
+                 Word own, int4 step, const bool starts) {
+  return inTile ? copy[starts * GROUP + indexInTile(own.place) + indexInTile(step)]
+                : mask[starts * wordsOf(grid) + wordAt(own.at, grid) + wordAt(step, grid)];
+}
+
+#define PEEK(step, starts) peek(inTile, copy, mask, grid, own, step, starts)
+
+// Which steps lead to a word that may have runs to join: in this tile, or else in others. It is
+// unrolled, and no load depends on another, so they overlap.
+inline uint stepsToTry(const bool inTile, local const uint* copy, global const uint* mask,
+                       int4 grid, int axes, Word own) {
   uint steps = 0;
 #pragma unroll
-  for (int i = 0; i < 13; i++) {
+  for (int i = DEEP > 1 ? 0 : 9; i < 13; i++) {
     int4 step = stepBefore(i);
     uint edge = step.x < 0 ? 1u : 1u << 31;
-    bool valid = (step.z == 0) == inPlane && step.w <= axes && (step.x == 0 || (bits & edge))
-        && isInside(at + step, grid.w, grid.y, grid.z)
-        && isInside(place + step, 1 << tile.x, 1 << tile.y, 1 << tile.z) == inTile;
-    uint other = valid ? mask[word + wordAt(step, grid)] : 0;
-    uint reach = step.x == 0 ? bits | bits << 1 | bits >> 1 : edge ^ 0x80000001u;
-    // A diagonal adds nothing if the pixel beside its far end is foreground.
-    bool diagonal = !BY_VALUE && step.x != 0 && step.w > 1;
-    uint beside = valid && diagonal ? mask[word + wordAt(step, grid) - step.x] : 0;
-    steps |= (uint) ((other & reach) && !(beside & edge)) << i;
+    bool valid = step.w <= axes && staysIn(own.place, step, ACROSS, DOWN) == inTile
+        && (inTile || staysIn(own.at, step, grid.w, grid.y));
+    uint other = valid ? PEEK(step, false) : 0;
+    uint2 shift;
+    uint touching = BY_VALUE && step.x == 0
+        ? other & (own.bits | own.bits << 1 | own.bits >> 1)
+        : contacts((uint2) (own.bits, other), (uint2) (own.starts, other & ~(other << 1)), step,
+                   axes, 0, &shift) & ~(i == UP ? own.linked : 0);
+    // A diagonal adds nothing if the pixel beside its far end is foreground. Nor does the step to
+    // the left if both pixels above are.
+    bool spare = false;
+    if (!BY_VALUE && step.x != 0 && step.w > 1) {
+      spare = (valid ? PEEK(step * (int4) (0, 1, 1, 0), false) : 0) & edge;
+    } else if (!BY_VALUE && i == LEFT) {
+      bool both = valid && (inTile ? own.place.y : own.at.y) > 0;
+      spare = both ? PEEK(stepBefore(UP), false) & PEEK(stepBefore(UP - 1), false) >> 31 : 0;
+    }
+    steps |= (uint) (touching && !spare) << i;
   }
   return steps;
 }
 
 // Joins a word's runs with those of the words before it: in its tile, or else in other tiles.
-// `near` is then the tile's forest, or else its queue. Neighbours differ along up to `axes` axes.
-inline void joinWord(const bool inTile, global const uint* restrict mask,
-                     global const PIXEL* restrict image, int4 grid, int4 tile, int axes, int4 at,
-                     uint ownBits, volatile local uint* near, volatile global uint* parents) {
-  uint words = wordsOf(grid);
-  uint item = get_local_id(0);
-  uint word = wordAt(at, grid);
-  uint ownStarts = startsOf(ownBits, mask, word, words);
-  uint steps = stepsToTry(true, inTile, mask, grid, tile, axes, at, ownBits);
-  if (grid.z > 1) {
-    steps |= stepsToTry(false, inTile, mask, grid, tile, axes, at, ownBits);
-  }
-  for (; steps; steps &= steps - 1) {
-    int4 step = stepBefore(highestBit(steps & -steps));
-    uint other = word + wordAt(step, grid);
-    uint2 bits = (uint2) (ownBits, mask[other]);
-    uint2 starts = (uint2) (ownStarts, startsOf(bits.y, mask, other, words));
-    uint otherItem = item + (step.z * (1 << tile.y) + step.y) * (1 << tile.x) + step.x;
+// `near` is then the tile's forest, or else its queue.
+inline void joinWord(const bool inTile, local const uint* copy, global const uint* mask,
+                     global const PIXEL* restrict image, int4 grid, int axes, Word own,
+                     volatile local uint* near, volatile global uint* parents) {
+  for (uint steps = stepsToTry(inTile, copy, mask, grid, axes, own); steps; steps &= steps - 1) {
+    int4 step = stepBefore(lowestBit(steps));
+    uint2 bits = (uint2) (own.bits, PEEK(step, false));
+    uint2 starts = (uint2) (own.starts, BY_VALUE ? PEEK(step, true) : bits.y & ~(bits.y << 1));
+    uint2 firstNodes = inTile
+        ? (uint2) (indexInTile(own.place), indexInTile(own.place + step)) * PITCH
+        : (uint2) (wordAt(own.at, grid), wordAt(own.at + step, grid)) << 5;
     for (int pass = 0; pass < (BY_VALUE && step.x == 0 && step.w < axes ? 3 : 1); pass++) {
       uint2 shift;
-      for (uint left = contacts(bits, starts, step, axes, pass, &shift); left; left &= left - 1) {
-        uint2 x = highestBit(left & -left) - shift;
-        if (BY_VALUE && keyOf(image[spanOf(word, grid).x + x.x])
-                            != keyOf(image[spanOf(other, grid).x + x.y])) {
+      uint left = contacts(bits, starts, step, axes, pass, &shift);
+      left &= lowestBit(steps) == UP && pass == 0 ? ~own.linked : ~0u;
+      for (; left; left &= left - 1) {
+        uint2 x = lowestBit(left) - shift;
+        if (BY_VALUE && keyOf(image[pixelAt(own.at, grid) + x.x])
+                            != keyOf(image[pixelAt(own.at + step, grid) + x.y])) {
           continue;
         }
-        uint a = runAt(starts.x, x.x);
-        uint b = runAt(starts.y, x.y);
+        uint2 nodes = firstNodes + (uint2) (runAt(starts.x, x.x), runAt(starts.y, x.y));
         if (inTile) {
-          uniteNear(near, GROUP, item << 5 | a, otherItem << 5 | b);
+          uniteNear(near, 0, nodes.x, nodes.y);
         } else {
-          queuePair(near, parents, words, word << 5 | a, other << 5 | b);
+          queuePair(near, parents, wordsOf(grid), nodes.x, nodes.y);
         }
       }
     }
   }
 }
 
+// Starts the tile's forest: a run's parent is the first run that it touches in the word above. That
+// takes no atomics, and leaves a smooth image few runs to unite. Returns the contacts that it used.
+inline uint linkUp(local const uint* copy, global const PIXEL* restrict image, int4 grid, int axes,
+                   Word own, local uint* near) {
+  uint item = get_local_id(0);
+  uint above = item - ACROSS;
+  uint bits = own.place.y > 0 ? copy[above] : 0;
+  uint starts = BY_VALUE && bits ? copy[GROUP + above] : bits & ~(bits << 1);
+  uint2 shift;
+  uint touching = contacts((uint2) (own.bits, bits), (uint2) (own.starts, starts), stepBefore(UP),
+                           axes, 0, &shift);
+  uint linked = 0;
+  for (uint left = own.starts, node = item * PITCH; left; node++) {
+    uint later = left & (left - 1);
+    uint mine = touching & ((later & -later) - (left & -left));
+    uint first = mine & -mine;
+    uint pixel = pixelAt(own.at, grid) + highestBit(first);
+    bool joins = BY_VALUE && first ? keyOf(image[pixel]) == keyOf(image[pixel - grid.x]) : first;
+    near[node] = joins ? above * PITCH + popcount(starts & (2 * first - 1)) - 1 : ROOT;
+    linked |= first;
+    left = later;
+  }
+  return linked;
+}
+
 // Labels each tile in local memory. Every run then points at its tile's root, and bit k of `tops`
-// says that run k of that word is such a root.
+// says that run k of that word is such a root. Given an image, it first does the work of pack.
+// One work-group per tile, and one work-item per word.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void mergeTiles(global const uint* restrict mask, global const PIXEL* restrict image, int4 grid,
-                int4 tile, int axes, global uint* restrict parents, global uint* restrict tops) {
-  local uint near[RUNS * GROUP];
+void mergeTiles(uint firstGroup, global uint* restrict mask, global const PIXEL* restrict image,
+                int4 grid, int axes, global uint* restrict parents, long low, long high,
+                global uint* restrict tops) {
+  local uint near[PITCH * GROUP];
+  local uint copy[(1 + BY_VALUE) * GROUP];
+  local uint firstNodes[GROUP];
   uint words = wordsOf(grid);
   uint item = get_local_id(0);
-  int4 corner = cornerOfTile(grid, tile);
-  int4 at = corner + placeInTile(item, tile);
-  bool inside = isInside(at, grid.w, grid.y, grid.z);
-  uint word = inside ? wordAt(at, grid) : 0;
-  uint bits = inside ? mask[word] : 0;
-  uint runs = bits ? popcount(startsOf(bits, mask, word, words)) : 0;
+  int4 place = placeInTile(item);
+  Word own = {cornerOfTile(firstGroup + get_group_id(0), grid) + place, place, 0, 0, 0};
+  bool inside = isInGrid(own.at, grid);
+  uint word = inside ? wordAt(own.at, grid) : 0;
+  if (inside && image) {
+    uint2 span = (uint2) (pixelAt(own.at, grid), min(32, grid.x - 32 * own.at.x));
+    uint2 packed = packWord(image, span, (KEY) low, (KEY) high, mask, word, words);
+    own.bits = packed.x;
+    own.starts = packed.y;
+  } else if (inside) {
+    own.bits = mask[word];
+    own.starts = startsOf(own.bits, mask, word, words);
+  }
+  copy[item] = own.bits;
+#if BY_VALUE
+  copy[GROUP + item] = own.starts;
+#endif
+  firstNodes[item] = word << 5;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  own.linked = linkUp(copy, image, grid, axes, own, near);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  // Short paths keep the few work-items that unite runs from holding up the rest.
+  uint runs = popcount(own.starts);
   for (uint k = 0; k < runs; k++) {
-    near[k * GROUP + item] = ROOT;
+    flattenNear(near, item * PITCH + k);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  if (bits) {
-    joinWord(true, mask, image, grid, tile, axes, at, bits, near, 0);
+  if (own.bits) {
+    joinWord(true, copy, 0, image, grid, axes, own, near, 0);
   }
   barrier(CLK_LOCAL_MEM_FENCE);
   uint top = 0;
   for (uint k = 0; k < runs; k++) {
-    uint root = findNear(near, GROUP, item << 5 | k);
-    bool isTop = root == (item << 5 | k);
-    uint rootWord = wordAt(corner + placeInTile(root >> 5, tile), grid);
-    parents[k * words + word] = isTop ? ROOT : rootWord << 5 | (root & 31);
+    uint root = flattenNear(near, item * PITCH + k);
+    bool isTop = root == item * PITCH + k;
+    parents[k * words + word] = isTop ? ROOT : firstNodes[root / PITCH] + root % PITCH;
     top |= (uint) isTop << k;
   }
   if (inside) {
@@ -211,93 +185,36 @@ void mergeTiles(global const uint* restrict mask, global const PIXEL* restrict i
   }
 }
 
-// Joins the tiles. Few work-items lie on a seam, so they queue their pairs for all to share.
-// Launched as mergeTiles is.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void mergeSeams(global const uint* restrict mask, global const PIXEL* restrict image, int4 grid,
-                int4 tile, int axes, volatile global uint* parents) {
+// The first row of a flat tile, then the two ends of each other row.
+inline int4 placeOnRim(uint index) {
+  uint end = index - ACROSS;
+  return index < ACROSS ? (int4) (index, 0, 0, 0)
+                        : (int4) (end % 2 * (ACROSS - 1), 1 + end / 2, 0, 0);
+}
+
+// Joins the tiles. One work-group of RIM items per tile: one for each word, or in a flat tile for
+// each on its rim. Their numbers of pairs differ widely, so they queue them for all to share.
+kernel __attribute__((reqd_work_group_size(RIM, 1, 1)))
+void mergeSeams(uint firstGroup, global const uint* restrict mask,
+                global const PIXEL* restrict image, int4 grid, int axes,
+                volatile global uint* parents) {
   local uint queue[1 + 2 * QUEUED];
-  if (get_local_id(0) == 0) {
+  uint item = get_local_id(0);
+  if (item == 0) {
     queue[0] = 0;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  int4 at = cornerOfTile(grid, tile) + placeInTile(get_local_id(0), tile);
-  uint bits = isInside(at, grid.w, grid.y, grid.z) ? mask[wordAt(at, grid)] : 0;
-  if (bits) {
-    joinWord(false, mask, image, grid, tile, axes, at, bits, queue, parents);
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint i = get_local_id(0); i < min(queue[0], (uint) QUEUED); i += GROUP) {
-    joinAcross(parents, wordsOf(grid), queue[1 + 2 * i], queue[2 + 2 * i]);
-  }
-}
-
-// The sum of `value` over the work-items before this one.
-inline uint sumBefore(uint value, local uint* sums) {
-  uint item = get_local_id(0);
-  local uint* parts = sums + GROUP;
-  sums[item] = value;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  uint before = 0;
-  for (uint i = item & ~15u; i < item; i++) {
-    before += sums[i];
-  }
-  if (item % 16 == 15) {
-    parts[item / 16] = before + value;
-  }
-  barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint i = 0; i < item / 16; i++) {
-    before += parts[i];
-  }
-  return before;
-}
-
-// Points the tiles' roots at the true roots. A true root gets ROOT plus its rank among those of its
-// block of GROUP consecutive words, and `counts` gets each block's number of them.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void rankRoots(global const uint* restrict tops, uint words, volatile global uint* parents,
-               global uint* restrict counts) {
-  local uint sums[GROUP + GROUP / 16];
-  uint word = get_global_id(0);
-  uint roots = 0;
-  for (uint left = word < words ? tops[word] : 0; left; left &= left - 1) {
-    uint node = word << 5 | highestBit(left & -left);
-    uint root = findFar(parents, words, node);
-    if (root == node) {
-      roots |= left & -left;
-    } else {
-      atomic_min(parents + slotOf(node, words), root);
+  int4 place = DEEP > 1 ? placeInTile(item) : placeOnRim(item);
+  Word own = {cornerOfTile(firstGroup + get_group_id(0), grid) + place, place, 0, 0, 0};
+  if (place.y < DOWN && isInGrid(own.at, grid)) {
+    own.bits = mask[wordAt(own.at, grid)];
+    own.starts = startsOf(own.bits, mask, wordAt(own.at, grid), wordsOf(grid));
+    if (DEEP == 1 || own.bits) {
+      joinWord(false, 0, mask, image, grid, axes, own, queue, parents);
     }
   }
-  uint rank = sumBefore(popcount(roots), sums);
-  for (; roots; roots &= roots - 1) {
-    atomic_xchg(parents + highestBit(roots & -roots) * words + word, ROOT + rank++);
-  }
-  if (get_local_id(0) == GROUP - 1) {
-    counts[get_group_id(0)] = rank;
-  }
-}
-
-// Gives each block the number of roots before it, and stores the total after the last. One
-// work-group.
-kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void sumRanks(global const uint* restrict counts, uint blocks, global uint* restrict bases) {
-  local uint sums[GROUP + GROUP / 16];
-  uint share = (blocks + GROUP - 1) / GROUP;
-  uint first = min((uint) get_local_id(0) * share, blocks);
-  uint end = min(first + share, blocks);
-  uint own = 0;
-#pragma unroll 8
-  for (uint i = first; i < end; i++) {
-    own += counts[i];
-  }
-  uint before = sumBefore(own, sums);
-#pragma unroll 8
-  for (uint i = first; i < end; i++) {
-    bases[i] = before;
-    before += counts[i];
-  }
-  if (get_local_id(0) == GROUP - 1) {
-    bases[blocks] = before;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint i = item; i < min(queue[0], (uint) QUEUED); i += RIM) {
+    joinAcross(parents, wordsOf(grid), queue[1 + 2 * i], queue[2 + 2 * i]);
   }
 }

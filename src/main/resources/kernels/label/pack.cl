@@ -1,4 +1,4 @@
-// Thresholds an image into the bit mask that words.cl describes. One work-item per word.
+// Thresholds an image into the bit mask that words.cl describes.
 
 #define JOIN(a, b) a##b
 #define VECTOR(type, size) JOIN(type, size)
@@ -12,27 +12,38 @@ inline uint withinFour(VECTOR(PIXEL, 4) pixels, KEY low, KEY high) {
       | within(keyOf(pixels.z), low, high) << 2 | within(keyOf(pixels.w), low, high) << 3;
 }
 
+// A bit for each of 16 bytes that is at least `key`, from 1 to 255. Four are compared at a time,
+// with their low seven bits lifted so that they carry into the top one.
+inline uint atLeast(uint4 bytes, uint key) {
+  uint4 lifted = (bytes & 0x7f7f7f7fu) + (-key & 0x7f) * 0x01010101u;
+  uint either = key <= 128 ? ~0u : 0;
+  uint4 tops = ((lifted & bytes) | ((lifted | bytes) & either)) & 0x80808080u;
+  uint4 fours = tops * 0x00204081u >> 28;
+  return fours.x + fours.y * 16 + fours.z * 256 + fours.w * 4096;
+}
+
 inline uint withinSixteen(global const VECTOR(PIXEL, 16)* at, KEY low, KEY high) {
+#ifdef __ENDIAN_LITTLE__
+  if (sizeof(PIXEL) == 1) {
+    uint4 bytes = *(global const uint4*) at;
+    uint bits = low > 0 ? atLeast(bytes, low) : 0xffff;
+    return high < 255 ? bits & ~atLeast(bytes, high + 1) : bits;
+  }
+#endif
   VECTOR(PIXEL, 16) pixels = *at;
   return withinFour(pixels.s0123, low, high) | withinFour(pixels.s4567, low, high) << 4
       | withinFour(pixels.s89ab, low, high) << 8 | withinFour(pixels.scdef, low, high) << 12;
 }
 
-kernel void pack(global const PIXEL* restrict image, int4 grid, long lowKey, long highKey,
-                 global uint* restrict mask) {
-  uint word = get_global_id(0);
-  if (word >= wordsOf(grid)) {
-    return;
-  }
-  KEY low = (KEY) lowKey;
-  KEY high = (KEY) highKey;
-  uint2 span = spanOf(word, grid);
+// Stores and returns a word's bits and the starts of its runs. `span` is as from spanOf.
+inline uint2 packWord(global const PIXEL* restrict image, uint2 span, KEY low, KEY high,
+                      global uint* restrict mask, uint word, uint words) {
   uint bits = 0;
+  uint changes = 1;
   if (!BY_VALUE && span.y == 32 && span.x % 16 == 0) {
     global const VECTOR(PIXEL, 16)* halves = (global const VECTOR(PIXEL, 16)*) image + span.x / 16;
     bits = withinSixteen(halves, low, high) | withinSixteen(halves + 1, low, high) << 16;
   } else {
-    uint changes = 1;
     KEY before = 0;
     for (uint x = 0; x < span.y; x++) {
       KEY key = keyOf(image[span.x + x]);
@@ -40,9 +51,19 @@ kernel void pack(global const PIXEL* restrict image, int4 grid, long lowKey, lon
       changes |= (uint) (key != before) << x;
       before = key;
     }
-    if (BY_VALUE) {
-      mask[wordsOf(grid) + word] = bits & changes;
-    }
   }
   mask[word] = bits;
+  if (BY_VALUE) {
+    mask[words + word] = bits & changes;
+  }
+  return (uint2) (bits, bits & (BY_VALUE ? changes : ~(bits << 1)));
+}
+
+// Writes the mask of the pixels whose keys are from `low` to `high`. One work-item per word.
+kernel void pack(uint firstGroup, global const PIXEL* restrict image, int4 grid, long low,
+                 long high, global uint* restrict mask) {
+  uint word = firstGroup * get_local_size(0) + get_global_id(0);
+  if (word < wordsOf(grid)) {
+    packWord(image, spanOf(word, grid), (KEY) low, (KEY) high, mask, word, wordsOf(grid));
+  }
 }

@@ -1,12 +1,9 @@
-// Reads the finished forest: as a label image, as a list of runs, or as each object's size. It
-// follows merge.cl.
+// Reads the finished forest: as a label image, as a list of strokes, or as each object's size. It
+// follows rank.cl.
 
 #define AS_UINT16 0
 #define AS_INT32 1
 #define AS_FLOAT32 2
-
-// The words that one work-item of tally takes.
-#define STRETCH 8
 
 // A run's object, from 0. The way up has at most two steps.
 inline uint objectOf(uint node, global const uint* restrict parents, uint words,
@@ -16,7 +13,7 @@ inline uint objectOf(uint node, global const uint* restrict parents, uint words,
     node = parent;
     parent = parents[slotOf(node, words)];
   }
-  return bases[(node >> 5) / GROUP] + (parent - ROOT);
+  return bases[(node >> 5) / BLOCK] + (parent - ROOT);
 }
 
 inline void storeOne(global void* out, int type, uint at, uint label) {
@@ -31,7 +28,15 @@ inline void storeFour(global void* out, int type, uint at, uint4 labels) {
   if (type == AS_UINT16) {
     ((global ushort4*) out)[at / 4] = convert_ushort4(labels);
   } else {
-    ((global uint4*) out)[at / 4] = type == AS_INT32 ? labels : as_uint4(convert_float4(labels));
+    uint4 four = type == AS_INT32 ? labels : as_uint4(convert_float4(labels));
+#if KILN_NVIDIA
+    // A streaming store leaves the forest in the cache.
+    asm volatile("st.global.cs.v4.u32 [%0], {%1, %2, %3, %4};"
+                 :: "l"((global uint4*) out + at / 4), "r"(four.x), "r"(four.y), "r"(four.z),
+                    "r"(four.w));
+#else
+    ((global uint4*) out)[at / 4] = four;
+#endif
   }
 }
 
@@ -43,14 +48,14 @@ inline uint labelAt(local const uint* labels, uint4 word, uint x) {
 // Writes the label image. `numbers` holds each object's label, or is null to count from 1. Each
 // work-item looks up the runs of one word, and then the group writes all its pixels in order.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void paint(global const uint* restrict mask, int4 grid, global const uint* restrict parents,
-           global const uint* restrict bases, global const uint* restrict numbers, int type,
-           global void* restrict out) {
+void paint(uint firstGroup, global const uint* restrict mask, int4 grid,
+           global const uint* restrict parents, global const uint* restrict bases,
+           global const uint* restrict numbers, int type, global void* restrict out) {
   local uint labels[GROUP][RUNS + 1];
   local uint4 described[GROUP];
   uint words = wordsOf(grid);
   uint item = get_local_id(0);
-  uint word = get_global_id(0);
+  uint word = firstGroup * GROUP + get_global_id(0);
   uint4 own = 0;
   if (word < words) {
     uint bits = mask[word];
@@ -84,36 +89,60 @@ void paint(global const uint* restrict mask, int4 grid, global const uint* restr
   }
 }
 
-// Lists the object of each run in the words from `first` up to `end`, one work-item per word. Each
-// work-group claims a stretch of `objects`, and notes in `places` where it begins. After the last
-// group's place comes the number of runs, which starts as 0.
+// Lists the runs in the words from `first` up to `end` as strokes, one work-item per word. A stroke
+// is an object, then from << 16 | to, in pixels from the work-group's first. Unless runs go by
+// value, it goes on through the following words of its row and work-group.
+//
+// Each work-group claims a stretch of `strokes`, and notes its beginning and length in `places`.
+// After the last group's comes the number of strokes, which starts as 0.
 kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
-void listRuns(global const uint* restrict mask, int4 grid, global const uint* restrict parents,
-              global const uint* restrict bases, uint first, uint end, global uint* places,
-              global uint* restrict objects) {
+void listStrokes(uint firstGroup, global const uint* restrict mask, int4 grid,
+                 global const uint* restrict parents, global const uint* restrict bases, uint first,
+                 uint end, global uint* places, global uint2* restrict strokes) {
   local uint sums[GROUP + GROUP / 16];
+  local uchar continued[GROUP + 1];
   local uint place;
   uint words = wordsOf(grid);
-  uint word = first + get_global_id(0);
-  uint runs = word < end ? popcount(startsOf(mask[word], mask, word, words)) : 0;
-  uint before = sumBefore(runs, sums);
-  if (get_local_id(0) == GROUP - 1) {
-    place = atomic_add(places + get_num_groups(0), before + runs);
-    places[get_group_id(0)] = place;
+  uint item = get_local_id(0);
+  uint group = firstGroup + get_group_id(0);
+  uint word = first + group * GROUP + item;
+  uint bits = word < end ? mask[word] : 0;
+  uint starts = bits ? startsOf(bits, mask, word, words) : 0;
+  uint goesOn = !BY_VALUE && bits & 1 && item > 0 && word % grid.w > 0 ? mask[word - 1] >> 31 : 0;
+  continued[item] = goesOn ? popcount(bits & ~(bits + 1)) : 0;
+  if (item == 0) {
+    continued[GROUP] = 0;
+  }
+  uint count = popcount(starts) - goesOn;
+  uint before = sumBefore(count, sums);
+  if (item == GROUP - 1) {
+    place = atomic_add(places + (end - first + GROUP - 1) / GROUP * 2, before + count);
+    places[2 * group] = place;
+    places[2 * group + 1] = before + count;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
-  for (uint k = 0; k < runs; k++) {
-    objects[place + before + k] = objectOf(word << 5 | k, parents, words, bases);
+  uint pixel = spanOf(word, grid).x - spanOf(word - item, grid).x;
+  for (uint left = starts & ~goesOn, k = goesOn; left; k++) {
+    uint from = lowestBit(left);
+    left &= left - 1;
+    uint stops = left | (~bits & ~0u << from);
+    uint to = stops ? lowestBit(stops) : 32;
+    for (uint next = item + 1; to == 32 * (next - item); next++) {
+      to += continued[next];
+    }
+    uint object = objectOf(word << 5 | k, parents, words, bases);
+    strokes[place + before + k - goesOn] = (uint2) (object, (pixel + from) << 16 | (pixel + to));
   }
 }
 
 // Adds up two words for each object: its size, and whether it touches the image's edge. `edges` is
 // the image's first and last row and plane, in this grid's coordinates. A work-item takes STRETCH
 // words, and holds its sum back while the object stays the same.
-kernel void tally(global const uint* restrict mask, int4 grid, global const uint* restrict parents,
-                  global const uint* restrict bases, int4 edges, global uint* tallies) {
+kernel void tally(uint firstGroup, global const uint* restrict mask, int4 grid,
+                  global const uint* restrict parents, global const uint* restrict bases,
+                  int4 edges, global uint* tallies) {
   uint words = wordsOf(grid);
-  uint first = get_global_id(0) * STRETCH;
+  uint first = (firstGroup * GROUP + get_global_id(0)) * STRETCH;
   uint held = 0;
   uint size = 0;
   for (uint word = first; word < min(first + STRETCH, words); word++) {

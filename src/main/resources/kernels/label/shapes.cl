@@ -28,7 +28,7 @@ inline uint neighbourhood(global const LABEL* pixel, Column column, int y) {
 }
 
 inline void gather(uint* part, Column column, uint rows, global const LABEL* labels,
-                   global const void* values, global const uint* lookup, uint object) {
+                   local const void* values, global const uint* lookup, size_t record) {
   uint x = get_local_id(0);
   part[0] = popcount(rows) * (1u << 20 | x);
   part[1] = sumOfBits(rows);
@@ -60,7 +60,7 @@ inline void combine(local uint* into, const uint* part) {
   }
 }
 
-inline void emit(global uint* record, const uint* part, uint4 corner, bool volume) {
+inline void emit(global uint* record, uint span, const uint* part, uint4 corner, bool volume) {
   ulong size = part[0] >> 20;
   ulong nearX = part[0] & 0xfffff;
   ulong sumX = size * corner.x + nearX;
@@ -69,16 +69,17 @@ inline void emit(global uint* record, const uint* part, uint4 corner, bool volum
   for (int i = 0; i < 4; i++) {
     addLong(record + 2 * i, part[5 + i]);
   }
-  addProduct(record + 8, corner.x, sumX + nearX, part[2]);
-  addProduct(record + 12, corner.x, sumY, corner.y * nearX + part[3]);
-  addProduct(record + 16, corner.y, sumY + part[1], part[4]);
+  global uint* moments = record + (volume ? 16 : 8);
+  addProduct(moments, span, corner.x, sumX + nearX, part[2]);
+  addProduct(moments + span, span, corner.x, sumY, corner.y * nearX + part[3]);
+  addProduct(moments + 2 * span, span, corner.y, sumY + part[1], part[4]);
   if (volume) {
 #pragma unroll
-    for (int i = 0; i < 4; i++) {
-      addLong(record + 20 + 2 * i, part[9 + i]);
+    for (int i = 4; i < 8; i++) {
+      addLong(record + 2 * i, part[5 + i]);
     }
-    addProduct(record + 28, corner.z, sumX, 0);
-    addProduct(record + 32, corner.z, sumY, 0);
-    addProduct(record + 36, corner.z, size * corner.z, 0);
+    addProduct(moments + 3 * span, span, corner.z, sumX, 0);
+    addProduct(moments + 4 * span, span, corner.z, sumY, 0);
+    addProduct(moments + 5 * span, span, corner.z, size * corner.z, 0);
   }
 }

@@ -3,11 +3,12 @@
 //
 // Each object has a record of 32-bit words in global memory, which starts as zeros. It holds
 // maxima, and unsigned sums of several words, lowest first. Integers add up the same in any order.
+// A sum of products has `span` words: 2 if the image is too small to overflow them, else 4.
 //
 // A work-group takes a tile of COLUMNS x ROWS pixels of one plane, and a work-item one column. The
 // quantity defines a part: FIELDS words that describe an object within a tile, in the tile's own
 // coordinates. It also defines three steps:
-//   gather   makes the part of some rows of a column;
+//   gather   makes the part of some rows of a column, given the tile's values if there is a PIXEL;
 //   combine  adds a part to another in local memory, whose words are COLUMNS apart;
 //   emit     adds a part to the object's record.
 
@@ -51,7 +52,7 @@ inline void addWide(global uint* sum, ulong low, ulong high) {
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #endif
 
-// Adds to a sum that stays below 2^64 in one launch.
+// Adds to a sum that stays below 2^64 on the device.
 inline void addLong(global uint* sum, ulong value) {
 #if KILN_NVIDIA
   if (value) {
@@ -62,8 +63,12 @@ inline void addLong(global uint* sum, ulong value) {
 #endif
 }
 
-// Adds a * b + c.
-inline void addProduct(global uint* sum, ulong a, ulong b, ulong c) {
+// Adds a * b + c to a sum of `span` words.
+inline void addProduct(global uint* sum, uint span, ulong a, ulong b, ulong c) {
   ulong low = a * b + c;
-  addWide(sum, low, mul_hi(a, b) + (low < c));
+  if (span == 2) {
+    addLong(sum, low);
+  } else {
+    addWide(sum, low, mul_hi(a, b) + (low < c));
+  }
 }

@@ -9,6 +9,9 @@
 // the order of their first pixels, and the root of a tree is always its lowest node. A node's
 // parent is stored at k * words + word: neighbouring work-items touch neighbouring addresses, and
 // the planes of runs that a smooth image lacks are never touched. A root holds ROOT or more.
+//
+// A large image takes several launches of each kernel. The first argument, `firstGroup`, is the
+// number of work-groups in those before.
 
 #define RUNS (BY_VALUE ? 32 : 16)
 #define ROOT 0x80000000u
@@ -35,6 +38,10 @@ inline uint runAt(uint starts, uint x) {
 
 inline uint highestBit(uint bits) {
   return 31 - clz(bits);
+}
+
+inline uint lowestBit(uint bits) {
+  return highestBit(bits & -bits);
 }
 
 inline uint slotOf(uint node, uint words) {

@@ -16,6 +16,7 @@ import java.util.Random;
 import kiln.core.Block;
 import kiln.core.BlockSource;
 import kiln.core.Blocks;
+import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.PixelType;
 import kiln.core.Shape;
@@ -125,11 +126,33 @@ public class LabelSizesTest {
     Outcome whole = label(keys.and("connectivity", "6"));
     Outcome pieces = label(keys.and("memory", "1"));
     assertArrayEquals(labels(whole), labels(pieces));
-    Table table = mainTable(whole);
-    assertTrue(table.rows() > 10_000);
+    assertTrue(mainTable(whole).rows() > 10_000);
+    assertSameNumbers(whole, pieces);
+  }
+
+  @Test
+  public void manyPlanesAndSitesAreMeasuredAsTheirLabelsAre() {
+    int planes = 2 * Job.threads() + 1;
+    ImagePlus image = IJ.createHyperStack("noise", 290, 270, 1, planes, 2, 8);
+    Random random = new Random(2);
+    for (int i = 1; i <= image.getStackSize(); i++) {
+      random.nextBytes((byte[]) image.getStack().getPixels(i));
+    }
+    for (boolean slices : new boolean[] {false, true}) {
+      Options keys = keys(image).and("threshold", "230").and("min_size", "3").and("slices", slices);
+      Outcome labelled = label(keys);
+      assertArrayEquals(
+          labels(label(keys.and("device", "cpu").and("memory", "1"))), labels(labelled));
+      Options again = keys(labelled.images().get(0)).and("slices", slices).and("device", "cpu");
+      assertSameNumbers(Session.perform(new MeasureCommand(), again), labelled);
+    }
+  }
+
+  private static void assertSameNumbers(Outcome expected, Outcome found) {
+    Table table = mainTable(expected);
     for (Table.Column each : table.columns().subList(1, table.columns().size())) {
       assertArrayEquals(
-          each.name(), column(table, each.name()), column(mainTable(pieces), each.name()), 0);
+          each.name(), column(table, each.name()), column(mainTable(found), each.name()), 0);
     }
   }
 

@@ -102,7 +102,8 @@ public class LabellingTest extends OnEveryEngine {
         value = type.isInteger() && i % 5 == 0 ? i % 2 == 0 ? type.min() : type.max() : value;
         volume.values[i] = type == PixelType.FLOAT32 ? (float) value : value;
       }
-      for (double t : new double[] {-1e300, -1, 0, 0.1, 1.5, 127, 255, 40000, 1e300}) {
+      for (double t :
+          new double[] {-1e300, -1, 0, 0.1, 1.5, 126, 127, 128, 254, 255, 40000, 1e300}) {
         check(volume, type, DEFAULTS.withThreshold(t), false, value -> value > t);
         check(volume, type, DEFAULTS.withRange(-inf, t), false, value -> value <= t);
         check(volume, type, DEFAULTS.withRange(t, 128), false, v -> v >= t && v <= 128);

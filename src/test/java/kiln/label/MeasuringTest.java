@@ -91,6 +91,14 @@ public class MeasuringTest extends OnEveryEngine {
   }
 
   @Test
+  public void measurementsBehaveAsAList() {
+    Volume labels = Volume.of("1022");
+    Measurements found = measure(labels, labels.as(PixelType.UINT8), DEFAULTS, engine.execution());
+    assertEquals(1, found.indexOf(found.get(1)));
+    assertEquals("[Region 1, Region 2]", found.toString());
+  }
+
+  @Test
   public void valuesThatAreNoLabelsAreRefused() {
     Volume labels = Volume.of("010");
     for (double wrong : new double[] {-1, 0.5, 1e10}) {

@@ -2,9 +2,11 @@ package kiln.label;
 
 import static org.junit.Assert.assertEquals;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashSet;
+import java.util.IntSummaryStatistics;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,9 @@ final class PlainSums {
           checkValues(region.intensity(0), pixels);
           if (found.dimensions() == 2 && pixels.size() < 300) {
             assertEquals(feret(pixels), region.maxFeretDiameter(), 1e-9);
+          }
+          if (found.dimensions() == 2 && pixels.size() < 60) {
+            assertEquals(convexPixels(pixels), region.convexArea(), 0);
           }
         });
   }
@@ -132,6 +137,27 @@ final class PlainSums {
       }
     }
     return most;
+  }
+
+  /** Counts the centres from the leftmost to the rightmost chord between the middles of edges. */
+  private int convexPixels(List<Integer> pixels) {
+    List<int[]> middles = new ArrayList<>();
+    for (int pixel : pixels) {
+      int[] p = labels.position(pixel);
+      for (int[] step : new int[][] {{-1, 0}, {1, 0}, {0, -1}, {0, 1}}) {
+        middles.add(new int[] {2 * p[0] + step[0], 2 * p[1] + step[1]});
+      }
+    }
+    TreeMap<Integer, IntSummaryStatistics> rows = new TreeMap<>();
+    for (int[] a : middles) {
+      for (int[] b : middles) {
+        for (int y = a[1] + 1 & ~1; a[1] < b[1] && y <= b[1]; y += 2) {
+          double x = a[0] + (b[0] - a[0]) * (y - a[1]) / (double) (b[1] - a[1]);
+          rows.computeIfAbsent(y, key -> new IntSummaryStatistics()).accept((int) Math.ceil(x / 2));
+        }
+      }
+    }
+    return rows.values().stream().mapToInt(row -> row.getMax() - row.getMin()).sum();
   }
 
   private static DoubleSummaryStatistics over(List<Integer> pixels, IntToDoubleFunction value) {

@@ -1,0 +1,56 @@
+// What is found in a label image besides sums. It follows sums.cl.
+
+// Finds the lowest and the highest label above 0. `range` starts as zeros, and ends as the
+// complement of the lowest, then the highest. A work-group takes COLUMNS * COLUMNS pixels in a row.
+kernel __attribute__((reqd_work_group_size(COLUMNS, 1, 1)))
+void findRange(uint firstGroup, global const LABEL* restrict labels, long pixels,
+               global uint* range) {
+  local uint near[2];
+  uint item = get_local_id(0);
+  if (item < 2) {
+    near[item] = 0;
+  }
+  barrier(CLK_LOCAL_MEM_FENCE);
+  long start = (long) (firstGroup + get_group_id(0)) * COLUMNS * COLUMNS + item;
+  uint2 own = 0;
+#pragma unroll 8
+  for (int i = 0; i < COLUMNS; i++) {
+    int label = labelOf(labels[min(start + i * COLUMNS, pixels - 1)]);
+    own = label > 0 ? max(own, (uint2) (~label, label)) : own;
+  }
+  atomic_max(near, own.x);
+  atomic_max(near + 1, own.y);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (item < 2) {
+    atomic_max(range + item, near[item]);
+  }
+}
+
+// Finds the ends of each row of a plane's objects with labels from `first` to `first + count - 1`,
+// as Hulls.java lays them out. `ends` starts as zeros. One work-group per tile, as in sums.cl.
+kernel __attribute__((reqd_work_group_size(COLUMNS, 1, 1)))
+void findRowEnds(uint firstGroup, global const LABEL* restrict labels, int width, int height,
+                 int first, uint count, global const int* restrict offsets, uint rows,
+                 global uint* ends) {
+  uint across = (width + COLUMNS - 1) / COLUMNS;
+  uint tile = firstGroup + get_group_id(0);
+  int x = tile % across * COLUMNS + get_local_id(0);
+  int top = tile / across * ROWS;
+  for (int y = top; x < width && y < min(top + ROWS, height); y++) {
+    global const LABEL* pixel = labels + (size_t) y * width + x;
+    int label = labelOf(*pixel);
+    bool begins = x == 0 || labelOf(pixel[-1]) != label;
+    bool stops = x == width - 1 || labelOf(pixel[1]) != label;
+    uint object = (uint) label - first;
+    // The last test holds unless the caller has changed the labels since their boxes were found.
+    if ((begins || stops) && object < count && (uint) offsets[object] + y < rows) {
+      global uint* row = ends + 2 * (size_t) ((uint) offsets[object] + y);
+      if (begins) {
+        atomic_max(row, (uint) ~x);
+      }
+      if (stops) {
+        atomic_max(row + 1, (uint) x + 1);
+      }
+    }
+  }
+}
