@@ -110,7 +110,7 @@ final class DeviceForest implements LabelEngine.Forest {
               group,
               k -> reading(k).arg(first).arg(first + length).arg(places).arg(strokes));
       int[] found = read(places, 0, 2 * lists + 1);
-      int ints = 2 * found[2 * lists];
+      int ints = Math.multiplyExact(2, found[2 * lists]);
       IntPages pages =
           new IntPages(ints, to -> scope.transfers().download(strokes, 0, to, 0, ints));
       return new StrokePainter(slab.grid, length, group, found, pages, scope.job().quiet());

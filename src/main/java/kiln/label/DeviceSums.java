@@ -11,7 +11,7 @@ import kiln.device.Scope;
 
 /** Launches the measuring kernels on a label image on the device: a whole one, or a slab. */
 final class DeviceSums {
-  /** The most work-groups in one launch, each of a tile or two. */
+  /** The most work-groups in one launch. Tiles take longest if no two pixels share a label. */
   static final int LAUNCH_TILES = 1 << 12;
 
   /** A work-group's tile, as in sums.cl. */
@@ -19,13 +19,16 @@ final class DeviceSums {
 
   private static final int ROWS = 32;
 
-  private static final Program SURVEY = Program.of("label/sums.cl", "label/survey.cl");
+  /** Those of findRowEnds are fewer, since each pixel of a row may update the same two words. */
+  private static final int END_ROWS = 8;
+
+  private static final Program SURVEY =
+      Program.of("label/sums.cl", "label/survey.cl").define("END_ROWS", END_ROWS);
 
   private final DeviceImage labels;
   private final Slab slab;
   private final int marginRows;
   private final int marginPlanes;
-  private final long tiles;
 
   /** Measures a slab, which begins so many rows and planes into {@code labels}. */
   DeviceSums(DeviceImage labels, Slab slab, int marginRows, int marginPlanes) {
@@ -33,9 +36,6 @@ final class DeviceSums {
     this.slab = slab;
     this.marginRows = marginRows;
     this.marginPlanes = marginPlanes;
-    Grid grid = slab.grid;
-    long across = Launches.groups(grid.width, COLUMNS);
-    tiles = across * Launches.groups(grid.height, ROWS) * grid.depth;
   }
 
   /** The lowest and the highest label. Both are 0 if there is none. */
@@ -63,7 +63,7 @@ final class DeviceSums {
         launches(work, SURVEY)
             .run(
                 "findRowEnds",
-                tiles,
+                tiles(END_ROWS),
                 COLUMNS,
                 k ->
                     k.arg(labels.buffer())
@@ -96,7 +96,7 @@ final class DeviceSums {
     launches(scope, quantity.program().define("MEASURE", quantity.name()))
         .run(
             quantity.name(),
-            tiles,
+            tiles(ROWS),
             COLUMNS,
             k ->
                 k.arg(labels.buffer())
@@ -120,6 +120,11 @@ final class DeviceSums {
       Planes sink = Planes.wrap(Shape.of(words.length), PixelType.INT32, words);
       scope.transfers().download(records, 0, sink, 0, words.length);
     }
+  }
+
+  private long tiles(int rows) {
+    long across = Launches.groups(slab.grid.width, COLUMNS);
+    return across * Launches.groups(slab.grid.height, rows) * slab.grid.depth;
   }
 
   private static Buffer zeros(Scope scope, int words) {

@@ -33,7 +33,7 @@ final class ForestKernels {
   private static final String PACK = "label/pack.cl";
   private static final String FOREST = "label/forest.cl";
 
-  /** Naming the programs anew would add a tenth to the time of a fast device. */
+  /** Naming the programs is slow beside a fast device, so it is done once. */
   private static final Map<List<Object>, ForestKernels> KNOWN = new ConcurrentHashMap<>();
 
   /** The work-items in a group, and the words in a tile. */

@@ -27,7 +27,7 @@ void findRange(uint firstGroup, global const LABEL* restrict labels, long pixels
 }
 
 // Finds the ends of each row of a plane's objects with labels from `first` to `first + count - 1`,
-// as Hulls.java lays them out. `ends` starts as zeros. One work-group per tile, as in sums.cl.
+// as Hulls.java lays them out. `ends` starts as zeros. A work-group takes COLUMNS x END_ROWS pixels.
 kernel __attribute__((reqd_work_group_size(COLUMNS, 1, 1)))
 void findRowEnds(uint firstGroup, global const LABEL* restrict labels, int width, int height,
                  int first, uint count, global const int* restrict offsets, uint rows,
@@ -35,8 +35,8 @@ void findRowEnds(uint firstGroup, global const LABEL* restrict labels, int width
   uint across = (width + COLUMNS - 1) / COLUMNS;
   uint tile = firstGroup + get_group_id(0);
   int x = tile % across * COLUMNS + get_local_id(0);
-  int top = tile / across * ROWS;
-  for (int y = top; x < width && y < min(top + ROWS, height); y++) {
+  int top = tile / across * END_ROWS;
+  for (int y = top; x < width && y < min(top + END_ROWS, height); y++) {
     global const LABEL* pixel = labels + (size_t) y * width + x;
     int label = labelOf(*pixel);
     bool begins = x == 0 || labelOf(pixel[-1]) != label;
