@@ -21,10 +21,12 @@ run("Select None");
 run("Duplicate...", "title=nuclei duplicate channels=1");
 run("Gaussian Blur...", "sigma=1.5");
 setAutoThreshold("Otsu dark");
+saveSettings();
 setOption("BlackBackground", true);
 run("Convert to Mask");
 run("Fill Holes");
 run("Watershed");
+restoreSettings();
 mask = getImageID();
 
 options = "threshold=0 min_size=" + smallest + " exclude_edges intensity=[" + original + "]";

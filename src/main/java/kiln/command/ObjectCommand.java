@@ -45,11 +45,14 @@ abstract class ObjectCommand extends KilnCommand {
   /** Options with an image's pixel size, and its origin as ImageJ means it. */
   final MeasureOptions measureOptions(ImagePlus image) {
     Calibration c = image.getCalibration();
-    double[] size = {Math.abs(c.pixelWidth), Math.abs(c.pixelHeight), Math.abs(c.pixelDepth)};
+    double width = Math.abs(c.pixelWidth);
+    double height = Math.abs(c.pixelHeight);
+    // Files of one plane often give no depth.
+    double depth = Math.abs(c.pixelDepth) > 0 ? Math.abs(c.pixelDepth) : 1;
     MeasureOptions options =
         MeasureOptions.defaults()
-            .withSpacing(size[0], size[1], size[2] > 0 ? size[2] : 1)
-            .withOrigin(-c.xOrigin * size[0], -c.yOrigin * size[1], -c.zOrigin * size[2]);
+            .withSpacing(width, height, depth)
+            .withOrigin(-c.xOrigin * width, -c.yOrigin * height, -c.zOrigin * depth);
     return connectivity == null ? options : options.withConnectivity(connectivity);
   }
 }

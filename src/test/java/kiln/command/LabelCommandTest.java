@@ -134,6 +134,17 @@ public class LabelCommandTest {
   }
 
   @Test
+  public void aPlaneNeedsNoDepth() {
+    ImagePlus image = row(0, 7, 7);
+    image.getCalibration().pixelWidth = 0.1;
+    image.getCalibration().pixelDepth = Double.NaN;
+    Outcome outcome = label(keys(image));
+    assertArrayEquals(new double[] {0.2}, column(mainTable(outcome), "Area"), 0);
+    assertArrayEquals(
+        new double[] {0.2}, column(outcome.tables().get("row-summary"), "TotalArea"), 0);
+  }
+
+  @Test
   public void outlinesAndRoisHoldExactlyTheirObjectsPixels() throws IOException {
     ImagePlus image = IJ.createImage("noise", 40, 30, 2, 8);
     Random random = new Random(2);
