@@ -45,6 +45,10 @@ final class AlignSuite implements Suite, Workload.OfImage {
     Scene scene = makeMovie(width, width * 9 / 16);
     BlockSource source = Pixels.of(movie);
 
+    if (bench.hasDevice()) {
+      bench.warmUp(this, bench.deviceKey());
+    }
+
     String estimate = row(bench, "transforms only");
     bench.time(
         estimate,

@@ -29,7 +29,7 @@ final class GrowthSuite implements Suite {
     try (Folder folder = new Folder()) {
       Streaming streaming = new Streaming(bench, folder, engines);
       int side = small ? 128 : 2048;
-      grow(streaming, "divide", new Quotients(side, 4), new Quotients(side, 40));
+      grow(streaming, "divide", new Quotients(side, 5), new Quotients(side, 50));
       ImagePlus volume = LabelImages.blurred(side / 4, 32, 2, 0.07);
       ImagePlus tenfold = LabelImages.repeated(volume, 10);
       grow(streaming, "label", new Mask("volume", volume), new Mask("volume", tenfold));

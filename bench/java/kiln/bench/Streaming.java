@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import kiln.command.ConvertCommand;
+import kiln.core.Job;
 import kiln.imagej.ImageFiles;
 import kiln.testing.Options;
 import kiln.testing.Session;
@@ -17,10 +18,8 @@ import kiln.testing.Session;
  * Streamed} of its own. Nothing is timed, so they run side by side.
  */
 final class Streaming {
-  /** Far less than the larger inputs, and the cap makes the smaller ones go in pieces too. */
+  /** Too small to hold any larger input together with its result. */
   private static final String HEAP = "-Xmx128m";
-
-  private static final String CAP = "memory=16";
 
   /** By default a full collection leaves some garbage in place, which would count as live. */
   private static final List<String> OPTIONS =
@@ -52,8 +51,8 @@ final class Streaming {
                 new Trial(
                     verb + ", file to file" + suffix,
                     device,
-                    new Call(small, smallWords),
-                    new Call(large, largeWords))));
+                    new Call(small, smallWords, device),
+                    new Call(large, largeWords, device))));
   }
 
   void run() {
@@ -61,9 +60,14 @@ final class Streaming {
     trials.forEach(Trial::report);
   }
 
+  /** A cap that the smaller size fills too. The Java engine shares it among its threads. */
+  private static String cap(String device) {
+    return "memory=" + (device.equals(Bench.JAVA_ENGINE) ? Math.max(2, Job.threads()) : 16);
+  }
+
   /** Saves a workload's images, and returns the shell's words for it. */
   private List<String> save(String verb, Workload work) {
-    List<String> words = new ArrayList<>(Arrays.asList(verb, CAP));
+    List<String> words = new ArrayList<>(Arrays.asList(verb));
     work.keys()
         .forEach(
             (key, value) ->
@@ -87,10 +91,11 @@ final class Streaming {
     private final Path output = newFile();
     private final String json;
 
-    Call(Workload.OfImage work, List<String> words) {
+    Call(Workload.OfImage work, List<String> words, String device) {
       this.work = work;
       List<String> all = new ArrayList<>(words);
       all.add("output=" + output);
+      all.add(cap(device));
       json = new Gson().toJson(all);
     }
 
@@ -133,7 +138,7 @@ final class Streaming {
       bench.check(row, small.check());
       bench.check(row, large.check());
       String sizes = small.work.size() + " and " + large.work.size();
-      bench.note(row, Bench.KILN, sizes + "; " + HEAP + ", " + CAP);
+      bench.note(row, Bench.KILN, sizes + "; " + HEAP + ", " + cap(device));
     }
   }
 }
