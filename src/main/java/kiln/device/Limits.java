@@ -20,9 +20,12 @@ public interface Limits {
     return !"false".equals(System.getProperty("kiln.fp64"));
   }
 
-  /** Whether kernels may take a vendor's fast path in place of the portable one. */
-  default boolean vendorPaths() {
-    return true;
+  /**
+   * The highest of NVIDIA's compute capabilities, times ten, whose paths kernels may take. With 0
+   * they take the portable ones.
+   */
+  default int maxComputeCapability() {
+    return Integer.MAX_VALUE;
   }
 
   /** Whether image objects may have one channel. OpenCL promises only RGBA. */

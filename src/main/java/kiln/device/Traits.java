@@ -57,12 +57,8 @@ public final class Traits {
     floatConfig = wide(id, CL_DEVICE_SINGLE_FP_CONFIG, Sizeof.cl_long);
     byteOrder =
         narrow(id, CL_DEVICE_ENDIAN_LITTLE) != 0 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;
-    boolean nvidia =
-        gpu && vendor.startsWith("NVIDIA") && driver.contains("CUDA") && limits.vendorPaths();
-    computeCapability =
-        nvidia
-            ? 10 * narrow(id, COMPUTE_CAPABILITY_MAJOR_NV) + narrow(id, COMPUTE_CAPABILITY_MINOR_NV)
-            : 0;
+    boolean nvidia = gpu && vendor.startsWith("NVIDIA") && driver.contains("CUDA");
+    computeCapability = nvidia ? Math.min(capabilityOf(id), limits.maxComputeCapability()) : 0;
     computeUnits = narrow(id, CL_DEVICE_MAX_COMPUTE_UNITS);
     maxGroup =
         (int) Math.min(limits.maxGroup(), wide(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, Sizeof.size_t));
@@ -139,6 +135,10 @@ public final class Traits {
 
   ByteOrder byteOrder() {
     return byteOrder;
+  }
+
+  private static int capabilityOf(cl_device_id id) {
+    return 10 * narrow(id, COMPUTE_CAPABILITY_MAJOR_NV) + narrow(id, COMPUTE_CAPABILITY_MINOR_NV);
   }
 
   private static String text(cl_device_id id, int key) {

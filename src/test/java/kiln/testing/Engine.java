@@ -1,5 +1,7 @@
 package kiln.testing;
 
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import kiln.device.Device;
 import kiln.device.Devices;
 import kiln.device.Execution;
@@ -8,7 +10,10 @@ import kiln.device.Limits;
 /** The engines that every result is checked on. Use {@code Engine.values()} as JUnit parameters. */
 public enum Engine {
   JAVA,
-  /** The best GPU, else the first OpenCL device. */
+  /**
+   * The best GPU, else the first OpenCL device. With {@code -Dkiln.test.capability=75}, an NVIDIA
+   * card takes the paths of that older compute capability.
+   */
   OPENCL,
   /**
    * The same device as the least that Kiln supports: no fp64, no vendor paths, work-groups of 64
@@ -16,7 +21,8 @@ public enum Engine {
    */
   MODEST;
 
-  private static Device modest;
+  private static final Integer CAPABILITY = Integer.getInteger("kiln.test.capability");
+  private static final Map<Engine, Device> POSING = new ConcurrentHashMap<>();
 
   /** Skips the test if this is an OpenCL engine and there is no OpenCL. */
   public Execution execution() {
@@ -32,14 +38,18 @@ public enum Engine {
   public Device device() {
     TestData.need(!Devices.all().isEmpty(), "an OpenCL device");
     Device real = Devices.bestGpu().orElse(Devices.all().get(0));
-    return this == MODEST ? modestOn(real) : real;
+    if (this != MODEST && CAPABILITY == null) {
+      return real;
+    }
+    return POSING.computeIfAbsent(
+        this, engine -> real.limitedTo(engine == MODEST ? new Modest() : new Older()));
   }
 
-  private static synchronized Device modestOn(Device real) {
-    if (modest == null) {
-      modest = real.limitedTo(new Modest());
+  private static final class Older implements Limits {
+    @Override
+    public int maxComputeCapability() {
+      return CAPABILITY;
     }
-    return modest;
   }
 
   private static final class Modest implements Limits {
@@ -49,8 +59,8 @@ public enum Engine {
     }
 
     @Override
-    public boolean vendorPaths() {
-      return false;
+    public int maxComputeCapability() {
+      return 0;
     }
 
     @Override
