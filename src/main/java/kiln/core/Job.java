@@ -1,6 +1,7 @@
 package kiln.core;
 
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
@@ -139,9 +140,26 @@ public final class Job {
         });
   }
 
-  /** Runs two tasks at the same time if a core is free, else one after the other. */
+  /**
+   * Runs two tasks at the same time if a core is free, else one after the other. Give the one with
+   * loops of its own first.
+   */
   public void both(Runnable first, Runnable second) {
-    quiet().forEach(2, piece -> (piece == 0 ? first : second).run());
+    checkCancelled();
+    // The caller takes the first: a caller that only waits cannot help with that task's own loops.
+    Thread caller = Thread.currentThread();
+    AtomicBoolean taken = new AtomicBoolean();
+    Runnable loop =
+        () -> {
+          if (Thread.currentThread() == caller) {
+            first.run();
+          }
+          if (!taken.getAndSet(true)) {
+            second.run();
+          }
+        };
+    new Workers(loop).run(Math.min(2, threads()));
+    checkCancelled();
   }
 
   /** One thread's share of {@link Job#forEach}. */
