@@ -16,6 +16,7 @@ import javax.tools.ToolProvider;
 import kiln.testing.EnviFiles;
 import kiln.testing.Folder;
 import kiln.testing.Session;
+import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -35,8 +36,10 @@ public class ScriptingPageTest {
 
   @Test
   public void theProgramMeasuresTwoObjects() {
+    // A runtime that was cut down has not even the interface.
+    boolean whole = ClassLoader.getSystemResource("javax/tools/ToolProvider.class") != null;
+    TestData.need(whole && ToolProvider.getSystemJavaCompiler() != null, "a Java compiler");
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-    assumeTrue("This Java has no compiler", compiler != null);
     String source = EnviFiles.save(folder.path("Count.java"), example("java")).toString();
     String classPath = System.getProperty("java.class.path") + File.pathSeparator + folder.path();
     assertEquals(0, compiler.run(null, null, null, "-proc:none", "-cp", classPath, source));

@@ -52,6 +52,7 @@ public class LesserMachineTest {
     ProcessBuilder noDriver =
         new ProcessBuilder(Session.java(Collections.emptyList(), Kiln.class, label()));
     noDriver.environment().put("OCL_ICD_VENDORS", folder.newFolder() + "/");
+    noDriver.environment().remove("OCL_ICD_FILENAMES");
     List<String> noLibrary = Collections.singletonList("-Dos.arch=unheard-of");
     for (Session session :
         Arrays.asList(Session.run(noDriver), Session.process(noLibrary, label()))) {
