@@ -60,7 +60,7 @@ public final class ModelFile {
   /**
    * Writes a model in place of any file of that name. It reads back with the same numbers.
    *
-   * @throws KilnException if the file cannot be written
+   * @throws KilnException if the file cannot be written, or would be too large to read
    */
   public static void write(Model model, Path file) {
     Gson gson = new GsonBuilder().disableHtmlEscaping().create();
@@ -75,9 +75,14 @@ public final class ModelFile {
               }
               lines.add("  \"" + key + "\": " + json);
             });
+    byte[] text = ("{\n" + String.join(",\n", lines) + "\n}\n").getBytes(StandardCharsets.UTF_8);
+    if (text.length > MAX_BYTES) {
+      throw new KilnException(
+          ("The model takes more than the " + MAX_BYTES / Budget.MIB + " MiB that a file may. ")
+              + "Train with fewer 'samples' or 'components'.");
+    }
     try {
-      String text = "{\n" + String.join(",\n", lines) + "\n}\n";
-      Files.write(file, text.getBytes(StandardCharsets.UTF_8));
+      Files.write(file, text);
     } catch (IOException e) {
       throw FileErrors.writing(file, e);
     }

@@ -19,7 +19,7 @@ import kiln.spectral.SpectralClass;
 /** Makes a model from a file's fields, and checks that they agree with each other. */
 final class ModelReader {
   private static final int MAX_BANDS = 1 << 20;
-  private static final int MAX_WINDOW = 1001;
+  private static final int MAX_WINDOW = PreprocessOptions.MAX_WINDOW;
   private static final int ANY = JsonFields.ANY;
 
   private final JsonFields fields;

@@ -9,6 +9,9 @@ import kiln.core.UsageException;
  * filtering and the standard normal variate, in that order. It is immutable.
  */
 public final class PreprocessOptions {
+  /** The longest filter, here and in a model file. */
+  @Internal public static final int MAX_WINDOW = 1001;
+
   private static final PreprocessOptions DEFAULTS =
       new PreprocessOptions(1, "", 0, 2, 0, Edges.NEAREST, false);
 
@@ -61,7 +64,7 @@ public final class PreprocessOptions {
   /**
    * Sets the Savitzky-Golay filter.
    *
-   * @param length the window: an odd number of bands, or 0 for no filter
+   * @param length the window: an odd number of bands up to 1,001, or 0 for no filter
    * @param degree the order of the polynomial, below the window
    * @param nth which derivative to take, per band: 0 smooths
    */
@@ -69,6 +72,7 @@ public final class PreprocessOptions {
     UsageException.require(
         length == 0 || length > 0 && length % 2 == 1,
         "'window' must be odd, so that it has a centre band, or 0 for none, not " + length + ".");
+    UsageException.require(length <= MAX_WINDOW, "'window' must be at most " + MAX_WINDOW + ".");
     UsageException.require(degree >= 0 && nth >= 0, "'order' and 'derivative' cannot be negative.");
     UsageException.require(length > 0 || nth == 0, "A 'derivative' needs a 'window'.");
     UsageException.require(

@@ -1,6 +1,7 @@
-// The steps that work on planes of floats or class numbers. Range: one work-item per pixel.
+// The steps that work on planes of floats or class numbers.
 
 // Subtracts each spectrum's mean if `centres`, and scales it to a Euclidean length, in place.
+// Range: one work-item per pixel.
 kernel void normalise(global float* planes, int pixels, int bands, int centres, float target) {
   int pixel = get_global_id(0);
   if (pixel >= pixels) {
@@ -28,6 +29,7 @@ kernel void normalise(global float* planes, int pixels, int bands, int centres, 
 // bias + the sum of weight * exp(-|point - vector|^2), for 16 classes along the second dimension.
 // vectors is [group][component][16 vectors], and weights [tile][vector][16 classes], zero-padded.
 // A launch adds the groups from span.x to before span.y, and one that starts at 0 the bias.
+// Range: (pixels, tiles).
 kernel void rbf(global const float* restrict points, int pixels, int components,
                 global const float16* restrict vectors, int groups, int2 span,
                 global const float16* restrict weights, global const float* bias, int outputs,
@@ -66,7 +68,7 @@ kernel void rbf(global const float* restrict points, int pixels, int components,
   }
 }
 
-// The verdict on a plane of scores for each class.
+// The verdict on a plane of scores for each class. Range: one work-item per pixel.
 kernel void decide(global const float* scores, int pixels, int outputs, VERDICTS) {
   int pixel = get_global_id(0);
   if (pixel >= pixels) {

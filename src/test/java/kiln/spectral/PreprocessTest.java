@@ -2,6 +2,7 @@ package kiln.spectral;
 
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import java.util.Arrays;
@@ -11,6 +12,7 @@ import java.util.stream.IntStream;
 import kiln.core.BlockSource;
 import kiln.core.PixelType;
 import kiln.core.Shape;
+import kiln.core.UsageException;
 import kiln.device.Execution;
 import kiln.testing.Images;
 import kiln.testing.OnEveryEngine;
@@ -23,6 +25,12 @@ public class PreprocessTest extends OnEveryEngine {
   private static final PreprocessOptions INTERP = PLAIN.withEdges(PreprocessOptions.Edges.INTERP);
 
   /** The values are SciPy 1.10's savgol_filter. */
+  @Test
+  public void aWindowThatNoModelFileCouldHoldIsRefused() {
+    PreprocessOptions longest = PreprocessOptions.defaults().withFilter(1001, 2, 0);
+    assertThrows(UsageException.class, () -> longest.withFilter(1003, 2, 0));
+  }
+
   @Test
   public void filtersAsSciPy() {
     double[] x = {2, 2, 5, 2, 1, 0, 1, 4, 9, 7, 3};
