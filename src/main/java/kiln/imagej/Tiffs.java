@@ -31,6 +31,9 @@ public final class Tiffs {
   private static final Pattern DESCRIBED_PLANES =
       Pattern.compile("(?s)^ImageJ.*\nimages=(\\d{1,9})\n");
 
+  /** How tifffile describes a stack that has a directory for its first plane alone. */
+  private static final Pattern TRUNCATED = Pattern.compile("^\\{.*\"truncated\": true");
+
   private Tiffs() {}
 
   /** Whether so many bytes of pixels are better left on disk than held in the heap. */
@@ -81,6 +84,11 @@ public final class Tiffs {
     if (described.find()
         && Integer.parseInt(described.group(1)) > count * Math.max(1, first.samplesPerPixel)) {
       throw new KilnException("Cannot read " + file + ": it ends before its last plane.");
+    }
+    if (count == 1 && TRUNCATED.matcher(String.valueOf(first.description)).find()) {
+      throw new KilnException(
+          ("Cannot read " + file + ": tifffile wrote it with truncate=True,")
+              + " and ImageJ would take only its first plane. Save it without that.");
     }
     long alike = Arrays.stream(planes).filter(plane -> isAlike(first, plane)).count();
     if (alike > 1 && alike < planes.length) {

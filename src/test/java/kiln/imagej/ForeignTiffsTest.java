@@ -8,8 +8,10 @@ import static org.junit.Assert.assertTrue;
 import ij.IJ;
 import ij.ImagePlus;
 import ij.io.FileInfo;
+import ij.io.TiffEncoder;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,6 +73,18 @@ public class ForeignTiffsTest {
     assertThrows(IOException.class, () -> TiffLayout.checkStrips(page));
     page.compression = FileInfo.LZW;
     TiffLayout.checkStrips(page);
+  }
+
+  @Test
+  public void aStackWithOneDirectoryFromTifffileIsRefused() throws IOException {
+    FileInfo info = IJ.createImage("first", "8-bit", 2, 2, 1).getFileInfo();
+    info.description = "{\"truncated\": true, \"shape\": [5, 2, 2]}";
+    Path file = temporary.path("stack.tif");
+    try (OutputStream out = Files.newOutputStream(file)) {
+      new TiffEncoder(info).write(out);
+    }
+    String message = assertThrows(KilnException.class, () -> ImageFiles.open(file)).getMessage();
+    assertTrue(message, message.contains("truncate=True"));
   }
 
   @Test
