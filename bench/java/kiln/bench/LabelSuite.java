@@ -30,6 +30,7 @@ final class LabelSuite implements Suite {
   private static final String PARTICLES = "Analyze Particles";
   private static final String BLOBS = "blobs, whole";
   private static final String VOLUME = "volume, whole";
+  private static final String DOTS = "a million dots, resident, measured";
   private static final String MEASURED = "blobs, resident, measured";
   private static final LabelOptions DEFAULTS = LabelOptions.defaults();
 
@@ -82,14 +83,17 @@ final class LabelSuite implements Suite {
     ImagePlus values = LabelImages.values(side);
     double measured = measured(MEASURED, blobs.image, values, false);
     measured(MEASURED + " and read back", blobs.image, values, true);
-    measured("one huge object, resident, measured", LabelImages.dots(side, 1), values, false);
-    measured("a million dots, resident, measured", LabelImages.dots(side, 4), values, false);
+    double huge =
+        measured("one huge object, resident, measured", LabelImages.dots(side, 1), values, false);
+    double dots = measured(DOTS, LabelImages.dots(side, 4), values, false);
     Report report = bench.report;
     report.target(row(blobs), CUPY, 8);
     report.target(row(noise), CUPY, 4);
     report.targets.add(Limit.atMost(row(spiral), 1, "x", "the time on noise", onSpiral / onNoise));
     report.target(row(volume), CUPY, 6);
     report.targets.add(Limit.atMost(MEASURED, 3, "x", "the labelling alone", measured / onBlobs));
+    double apart = Math.max(huge, dots) / Math.min(huge, dots);
+    report.targets.add(Limit.atMost(DOTS, 10, "x", "apart from one huge object", apart));
     report.goals.add(Limit.atMost(row(blobs), 0.1, " ms", "", onBlobs));
     for (Mask mask : Arrays.asList(blobs, noise, volume)) {
       ClijPeer.label(bench, row(mask), mask);

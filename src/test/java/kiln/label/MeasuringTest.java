@@ -62,6 +62,26 @@ public class MeasuringTest extends OnEveryEngine {
     assertEquals(2e6, region.intensity(0).centerOfMass(0), 1e-6);
   }
 
+  /** The benchmark checks that the two take the same order of time. */
+  @Test
+  public void oneHugeObjectThenAMillionTinyOnes() {
+    Volume labels = new Volume(1000, 1000, 1);
+    Volume values = new Volume(1000, 1000, 1);
+    Arrays.setAll(values.values, i -> i % 250);
+    MeasureOptions options = DEFAULTS.withShape(false);
+    Arrays.fill(labels.values, 1);
+    Region huge = measure(labels, values.as(PixelType.UINT8), options, engine.execution()).get(0);
+    assertEquals(1_000_000, huge.pixelCount());
+    assertEquals(124.5, huge.intensity(0).mean(), 0);
+    Arrays.setAll(labels.values, i -> i + 1);
+    Measurements tiny = measure(labels, values.as(PixelType.UINT8), options, engine.execution());
+    assertEquals(1_000_000, tiny.size());
+    for (int i = 0; i < tiny.size(); i++) {
+      assertEquals(i % 1000 + 0.5, tiny.get(i).centroid(0), 0);
+      assertEquals(i % 250, tiny.get(i).intensity(0).sum(), 0);
+    }
+  }
+
   @Test
   public void oddFloatsStayInTheirOwnObject() {
     Volume labels = Volume.of("11223344");
