@@ -18,7 +18,7 @@ final class BufferPool {
   private static final int MAX_IDLE_BUFFERS = 512;
 
   private static final long PAUSE_MILLIS = 10_000;
-  private static final Timer SWEEPER = new Timer("kiln-sweeper", true);
+  static final Timer SWEEPER = new Timer("kiln-sweeper", true);
 
   private final Device device;
 
@@ -70,6 +70,11 @@ final class BufferPool {
     trim(device.limits().strictBuffers() ? 0 : device.traits().memoryBytes() / 4);
     returns++;
     scheduleSweep();
+  }
+
+  /** Gives every idle buffer back to the driver. */
+  synchronized void release() {
+    trim(0);
   }
 
   private void scheduleSweep() {

@@ -1,21 +1,15 @@
 package kiln.device;
 
-import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
-import java.nio.file.StandardCopyOption;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 
 /**
  * One program's binary on disk, followed by its SHA-256. Drivers crash on damaged binaries, so one
- * that fails its checksum is never loaded. Files appear by renaming, so processes can share the
- * folder. A folder that cannot be written only costs time.
+ * that fails its checksum is never loaded.
  */
 final class CacheEntry {
   private static final int DIGEST_BYTES = 32;
@@ -29,54 +23,27 @@ final class CacheEntry {
 
   /** The binary, or null if it is absent or damaged. */
   byte[] load() {
-    try {
-      byte[] stored = Files.readAllBytes(folder().resolve(name + ".bin"));
-      int length = Math.max(0, stored.length - DIGEST_BYTES);
-      byte[] binary = Arrays.copyOf(stored, length);
-      byte[] checksum = Arrays.copyOfRange(stored, length, stored.length);
-      return Arrays.equals(digest(binary), checksum) ? binary : null;
-    } catch (IOException | InvalidPathException absent) {
-      return null;
-    }
+    byte[] stored = CacheFolder.read(name + ".bin");
+    int length = Math.max(0, stored.length - DIGEST_BYTES);
+    byte[] binary = Arrays.copyOf(stored, length);
+    byte[] checksum = Arrays.copyOfRange(stored, length, stored.length);
+    return Arrays.equals(digest(binary), checksum) ? binary : null;
   }
 
   void store(byte[] binary) {
     if (binary.length > 0) {
       byte[] stored = Arrays.copyOf(binary, binary.length + DIGEST_BYTES);
       System.arraycopy(digest(binary), 0, stored, binary.length, DIGEST_BYTES);
-      write(name + ".bin", stored);
+      CacheFolder.write(name + ".bin", stored);
     }
   }
 
   /** Saves a build log, and returns a sentence that says where. */
   String keepLog(String log) {
-    Path file = write(name + ".log", log.getBytes(StandardCharsets.UTF_8));
+    Path file = CacheFolder.write(name + ".log", log.getBytes(StandardCharsets.UTF_8));
     return file != null
         ? "The build log is in " + file + "."
         : "The build log: " + log.replaceAll("\\s+", " ");
-  }
-
-  /** The file, or null if it cannot be written. */
-  private static Path write(String fileName, byte[] bytes) {
-    try {
-      Path folder = Files.createDirectories(folder());
-      Path partial = Files.createTempFile(folder, "new", ".part");
-      try {
-        Files.write(partial, bytes);
-        return Files.move(partial, folder.resolve(fileName), StandardCopyOption.ATOMIC_MOVE);
-      } finally {
-        Files.deleteIfExists(partial);
-      }
-    } catch (IOException | InvalidPathException unwritable) {
-      return null;
-    }
-  }
-
-  private static Path folder() {
-    String chosen = System.getProperty("kiln.cache", System.getenv("KILN_CACHE"));
-    return chosen != null
-        ? Paths.get(chosen)
-        : Paths.get(System.getProperty("user.home"), ".cache", "kiln");
   }
 
   private static byte[] digest(byte[] bytes) {

@@ -34,6 +34,8 @@ public final class Device {
   private final Deque<Queue> idleQueues = new ConcurrentLinkedDeque<>();
   private final Map<Integer, Deque<Pinned>> idlePinned = new ConcurrentHashMap<>();
   private final AtomicLong pinnedBytes = new AtomicLong();
+  private final AtomicLong queuesTaken = new AtomicLong();
+  private final AtomicLong queuesGiven = new AtomicLong();
   private volatile cl_context context;
 
   Device(cl_platform_id platform, cl_device_id id, Limits limits) {
@@ -116,11 +118,31 @@ public final class Device {
 
   Queue takeQueue() {
     Queue queue = idleQueues.poll();
-    return queue != null ? queue : new Queue(this);
+    Queue taken = queue != null ? queue : new Queue(this);
+    queuesTaken.incrementAndGet();
+    return taken;
   }
 
   void give(Queue queue) {
     idleQueues.push(queue);
+    queuesGiven.incrementAndGet();
+  }
+
+  /** A number that grows with every scope. It is -1 while one is open. */
+  long scopesEnded() {
+    long given = queuesGiven.get();
+    return given == queuesTaken.get() ? given : -1;
+  }
+
+  /** Gives all back to the driver, the context too. No scope may be open, now or later. */
+  void release() {
+    for (Deque<Pinned> ofSize : idlePinned.values()) {
+      ofSize.forEach(pinned -> pinned.release(idleQueues.getFirst()));
+    }
+    idleQueues.forEach(Queue::release);
+    buffers.release();
+    programs.release();
+    Cl.status(() -> CL.clReleaseContext(context));
   }
 
   Pinned takePinned(Queue queue, int size) {

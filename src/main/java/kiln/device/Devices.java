@@ -20,6 +20,9 @@ public final class Devices {
   private static final String ADVICE =
       " Install your graphics card's driver, with its OpenCL part.";
 
+  /** JOCL's constant is -1, which Mesa refuses. */
+  private static final long ALL_TYPES = 0xFFFFFFFFL;
+
   private final List<Device> found = new ArrayList<>();
   private String problem = "No OpenCL driver lists a GPU.";
 
@@ -29,6 +32,7 @@ public final class Devices {
       return;
     }
     try {
+      Signals.prepare();
       for (cl_platform_id platform : platforms()) {
         addDevicesOf(platform);
         Signals.restore();
@@ -93,7 +97,7 @@ public final class Devices {
   /** One broken driver must not hide the devices of the others. */
   private void addDevicesOf(cl_platform_id platform) {
     int[] count = new int[1];
-    Cl.status(() -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, 0, null, count));
+    Cl.status(() -> CL.clGetDeviceIDs(platform, ALL_TYPES, 0, null, count));
     if (count[0] == 0) {
       return;
     }
@@ -101,7 +105,7 @@ public final class Devices {
     try {
       Cl.call(
           "list a driver's devices",
-          () -> CL.clGetDeviceIDs(platform, CL.CL_DEVICE_TYPE_ALL, ids.length, ids, null));
+          () -> CL.clGetDeviceIDs(platform, ALL_TYPES, ids.length, ids, null));
       for (cl_device_id id : ids) {
         found.add(new Device(platform, id, Limits.NONE));
       }

@@ -2,6 +2,7 @@ package kiln.device;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TimerTask;
 import kiln.core.Internal;
 import kiln.core.KilnException;
 import kiln.core.Monitor;
@@ -20,13 +21,27 @@ public final class Interop {
   /**
    * By context and device. Each context is retained, so its address cannot come back as another's.
    */
-  private static final Map<String, Device> SHARED = new HashMap<>();
+  private static final Map<String, Loan> SHARED = new HashMap<>();
+
+  private static final long IDLE_MILLIS = 30_000;
+
+  static {
+    TimerTask sweep =
+        new TimerTask() {
+          @Override
+          public void run() {
+            releaseIdle();
+          }
+        };
+    BufferPool.SWEEPER.schedule(sweep, IDLE_MILLIS, IDLE_MILLIS);
+  }
 
   private Interop() {}
 
   /**
    * Waits for a queue's work, then opens a scope in its context and on its device. Kiln uses queues
-   * of its own there, so finish or close the scope before the other library reads a result.
+   * of its own there, so finish or close the scope before the other library reads a result. Kiln
+   * lets go of the context within a minute of its last scope.
    */
   public static Scope open(cl_command_queue queue) {
     Cl.call("finish a shared queue", () -> CL.clFinish(queue));
@@ -34,11 +49,19 @@ public final class Interop {
     cl_device_id id = new cl_device_id();
     describe(queue, CL.CL_QUEUE_CONTEXT, Pointer.to(context));
     describe(queue, CL.CL_QUEUE_DEVICE, Pointer.to(id));
-    Device device;
     synchronized (SHARED) {
-      device = SHARED.computeIfAbsent(context + " " + id, key -> Device.sharing(context, id));
+      return SHARED
+          .computeIfAbsent(context + " " + id, key -> new Loan(Device.sharing(context, id)))
+          .device
+          .open(Monitor.NONE, Long.MAX_VALUE);
     }
-    return device.open(Monitor.NONE, Long.MAX_VALUE);
+  }
+
+  /** Lets go of each context in which no scope has been open since the last call. */
+  static void releaseIdle() {
+    synchronized (SHARED) {
+      SHARED.values().removeIf(Loan::endIfIdle);
+    }
   }
 
   /**
@@ -97,5 +120,25 @@ public final class Interop {
 
   private static void describe(cl_mem memory, int key, int bytes, Pointer into) {
     Cl.call("describe a shared image", () -> CL.clGetMemObjectInfo(memory, key, bytes, into, null));
+  }
+
+  /** Kiln's hold on a context. OpenCL cannot tell when its owner has released it. */
+  private static final class Loan {
+    private final Device device;
+    private long scopesSeen = -1;
+
+    Loan(Device device) {
+      this.device = device;
+    }
+
+    boolean endIfIdle() {
+      long before = scopesSeen;
+      scopesSeen = device.scopesEnded();
+      boolean idle = scopesSeen >= 0 && scopesSeen == before;
+      if (idle) {
+        device.release();
+      }
+      return idle;
+    }
   }
 }

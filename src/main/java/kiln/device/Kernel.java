@@ -1,6 +1,7 @@
 package kiln.device;
 
 import kiln.core.Internal;
+import kiln.core.KilnException;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -28,7 +29,12 @@ public final class Kernel {
     this.queue = queue;
     this.name = name;
     cl_program built = device.programs().get(program);
-    handle = Cl.create("find the kernel " + name, code -> CL.clCreateKernel(built, name, code));
+    try {
+      handle = Cl.create("build the kernel " + name, code -> CL.clCreateKernel(built, name, code));
+    } catch (KilnException e) {
+      // Apple's driver compiles a kernel only now.
+      throw new DeviceUnusableException(e.getMessage());
+    }
     int[] count = new int[1];
     Cl.call(
         "describe " + name,
@@ -37,6 +43,10 @@ public final class Kernel {
                 handle, CL.CL_KERNEL_NUM_ARGS, Sizeof.cl_uint, Pointer.to(count), null));
     values = new Object[count[0]];
     maxGroup = device.traits().group(Integer.MAX_VALUE);
+  }
+
+  void release() {
+    Cl.status(() -> CL.clReleaseKernel(handle));
   }
 
   Kernel begin() {

@@ -11,12 +11,13 @@ import org.jocl.cl_mem;
  * link. It stays mapped for the life of its device.
  */
 final class Pinned {
+  private final cl_mem memory;
   private final ByteBuffer bytes;
   private final Pointer pointer;
 
   Pinned(Device device, Queue queue, int size) {
     device.limits().before(Limits.Step.ALLOCATE);
-    cl_mem memory =
+    memory =
         Cl.create(
             "allocate pinned memory",
             code ->
@@ -35,6 +36,12 @@ final class Pinned {
     }
     bytes.order(device.traits().byteOrder());
     pointer = Pointer.to(bytes);
+  }
+
+  /** Gives the memory back to the driver, once the queue has finished. */
+  void release(Queue queue) {
+    Cl.status(() -> CL.clEnqueueUnmapMemObject(queue.handle(), memory, bytes, 0, null, null));
+    Cl.status(() -> CL.clReleaseMemObject(memory));
   }
 
   int size() {

@@ -26,6 +26,11 @@ final class Programs {
     return built.computeIfAbsent(program, this::build);
   }
 
+  synchronized void release() {
+    built.values().forEach(program -> Cl.status(() -> CL.clReleaseProgram(program)));
+    built.clear();
+  }
+
   private cl_program build(Program program) {
     device.limits().before(Limits.Step.BUILD);
     Traits traits = device.traits();

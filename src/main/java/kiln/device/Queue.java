@@ -116,6 +116,13 @@ final class Queue {
         () -> CL.clEnqueueReadBuffer(handle, memory, true, offset, bytes, into, 0, null, null));
   }
 
+  /** Gives the queue and its kernels back to the driver. */
+  void release() {
+    Cl.status(() -> CL.clFinish(handle));
+    kernels.values().forEach(ofProgram -> ofProgram.values().forEach(Kernel::release));
+    Cl.status(() -> CL.clReleaseCommandQueue(handle));
+  }
+
   /** Waits for every command. */
   void finish() {
     if (pending) {

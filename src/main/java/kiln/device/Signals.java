@@ -1,24 +1,58 @@
 package kiln.device;
 
+import java.lang.reflect.InvocationHandler;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+
 /**
  * Gives the JVM its signal handlers back after a call into a driver.
  *
- * <p>Drivers built on LLVM, such as PoCL, replace the handler for SIGSEGV when they start or
- * compile. The JVM raises that signal all the time, at safepoints. LLVM's handler fires once and
- * puts the old ones back, but while it does, a second signal from another thread kills the process.
- * So Kiln spends that one shot at once, on one thread, with a null dereference.
+ * <p>Drivers built on LLVM, such as PoCL and Intel's for processors, replace the handler for
+ * SIGSEGV when they start or compile. The JVM raises that signal all the time, and does not survive
+ * if LLVM's handler gets it. That handler serves many signals, and on the first of any it puts all
+ * the old handlers back. So Kiln raises a harmless one: SIGXFSZ, which the JVM ignores.
  */
-final class Signals {
-  private static int[] nothing;
+final class Signals implements InvocationHandler {
+  private static Object harmless;
+  private static Method raise;
+
+  static {
+    try {
+      // Java 8 to 25 have these classes, but a compiler for release 8 does not show them.
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handler = Class.forName("sun.misc.SignalHandler");
+      harmless = signal.getConstructor(String.class).newInstance("XFSZ");
+      // Java raises only signals that it handles.
+      Object ignoring =
+          Proxy.newProxyInstance(
+              Signals.class.getClassLoader(), new Class<?>[] {handler}, new Signals());
+      signal.getMethod("handle", signal, handler).invoke(null, harmless, ignoring);
+      raise = signal.getMethod("raise", signal);
+    } catch (ReflectiveOperationException windowsHasNoSuchSignal) {
+      raise = null;
+    }
+  }
 
   private Signals() {}
 
-  /** Call it seldom: the optimising compiler would replace the fault with a test. */
-  static int restore() {
+  /** Call it before a driver is loaded, so that LLVM's handler goes on top of Kiln's. */
+  static void prepare() {
+    // Initialising the class does it.
+  }
+
+  static void restore() {
     try {
-      return nothing.length;
-    } catch (NullPointerException intended) {
-      return 0;
+      if (raise != null) {
+        raise.invoke(null, harmless);
+      }
+    } catch (ReflectiveOperationException anotherPluginTookTheSignal) {
+      raise = null;
     }
+  }
+
+  /** Ignores the signal, as the JVM does. */
+  @Override
+  public Object invoke(Object proxy, Method method, Object[] arguments) {
+    return null;
   }
 }
