@@ -10,13 +10,12 @@ import statistics
 import sys
 import time
 
-try:
-    import numpy
-except ImportError:
-    sys.exit("The Python peers are left out: NumPy is not installed.")
+import numpy
 
-
-MEASURE_MS, PATIENCE_MS, LEAST_RUNS, MOST_RUNS = 400, 1500, 5, 2000
+# These are the rules of Stopwatch.java.
+WARM_UP_MS, MEASURE_MS, PATIENCE_MS, LEAST_RUNS, MOST_RUNS = 400, 400, 1500, 5, 2000
+# Work that takes longer than this gains nothing from a warm-up, so its first run counts.
+SLOW_MS = 10_000
 FOLDER = pathlib.Path(sys.argv[1])
 HAS_DEVICE = sys.argv[2] == "device"
 
@@ -54,13 +53,22 @@ def measure(row, peer, *ways):
             cupy.cuda.Device().synchronize()
         return result, 1000 * (time.perf_counter() - start)
 
+    def repeat(work, least, milliseconds):
+        times, total = [], 0
+        while len(times) < MOST_RUNS and total < (PATIENCE_MS if len(times) < least else milliseconds):
+            result, elapsed = once(work)
+            times.append(elapsed)
+            total += elapsed
+        return result, times
+
     medians = []
     for work in ways:
-        result, _ = once(work)
-        times, total = [], 0
-        while len(times) < MOST_RUNS and total < (PATIENCE_MS if len(times) < LEAST_RUNS else MEASURE_MS):
-            times.append(once(work)[1])
-            total += times[-1]
+        if cupy:
+            # The first call compiles CuPy's kernels, which may take seconds.
+            once(work)
+        result, times = repeat(work, 2, WARM_UP_MS)
+        if times[0] <= SLOW_MS:
+            _, times = repeat(work, LEAST_RUNS, MEASURE_MS)
         medians.append(statistics.median_low(times))
     print(json.dumps({"row": row, "peer": peer, "ms": min(medians), "host": not cupy}))
     return result

@@ -9,7 +9,7 @@ scipy_image = optional("scipy.ndimage")
 
 
 def on_host(name, mask, neighbours):
-    row = name + ", whole"
+    row = name + ", labels alone"
     if cv2 and mask.ndim == 2:
         # Only 32-bit labels are made on all cores, but 16-bit ones are half the bytes.
         ways = [
@@ -18,6 +18,8 @@ def on_host(name, mask, neighbours):
         ]
         count, _ = measure(row, "OpenCV", *ways)
         note(row, "OpenCV", f"the faster of 32-bit and 16-bit labels; counts {count - 1} objects")
+        measure(name + ", whole", "OpenCV", lambda: cv2.connectedComponentsWithStats(mask, connectivity=8))
+        note(name + ", whole", "OpenCV", "size, box and centroid alone")
     if scipy_image:
         labels, count = measure(row, "SciPy", lambda: scipy_image.label(mask, neighbours))
         same = numpy.array_equal(labels, load(name + "-labels"))
@@ -29,7 +31,7 @@ def on_gpu(name, mask, neighbours, whole):
     _, count = measure(row, "CuPy", lambda: cupy_image.label(resident, neighbours))
     note(row, "CuPy", f"counts {count} objects")
     if whole:
-        row = name + ", whole"
+        row = name + ", labels alone"
         measure(row, "CuPy", lambda: cupy_image.label(cupy.asarray(mask), neighbours)[0].astype("uint16").get())
         note(row, "CuPy", "downloads 16-bit labels")
 

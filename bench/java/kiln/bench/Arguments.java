@@ -14,6 +14,9 @@ final class Arguments {
   private static final Map<String, Supplier<Suite>> SUITES = new LinkedHashMap<>();
 
   static {
+    SUITES.put("waits", () -> new WaitsSuite(false));
+    SUITES.put("large", () -> new WaitsSuite(true));
+    SUITES.put("macro", MacroSuite::new);
     SUITES.put("divide", DivideSuite::new);
     SUITES.put("label", LabelSuite::new);
     SUITES.put("watershed", WatershedSuite::new);
@@ -27,7 +30,6 @@ final class Arguments {
     SUITES.put("explore", ExploreSuite::new);
     SUITES.put("batch", BatchSuite::new);
     SUITES.put("growth", GrowthSuite::new);
-    SUITES.put("start", StartSuite::new);
     SUITES.put(LaunchSuite.NAME, LaunchSuite::new);
   }
 

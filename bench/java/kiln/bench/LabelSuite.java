@@ -28,8 +28,8 @@ import kiln.label.Region;
 final class LabelSuite implements Suite {
   private static final String CUPY = "CuPy";
   private static final String PARTICLES = "Analyze Particles";
-  private static final String BLOBS = "blobs, whole";
-  private static final String VOLUME = "volume, whole";
+  private static final String BLOBS = "blobs, labels alone";
+  private static final String VOLUME = "volume, labels alone";
   private static final String DOTS = "a million dots, resident, measured";
   private static final String MEASURED = "blobs, resident, measured";
   private static final LabelOptions DEFAULTS = LabelOptions.defaults();
@@ -49,10 +49,13 @@ final class LabelSuite implements Suite {
     }
     bench.whole(BLOBS, blobs);
     bench.whole(VOLUME, volume);
-    bench.whole(BLOBS + ", with the table", blobs.withTable());
+    bench.whole(whole(blobs), blobs.withTable());
+    bench.whole(whole(volume), volume.withTable());
     bench.warmUp(blobs, Bench.JAVA_ENGINE);
     bench.command(Bench.onJava(BLOBS), blobs, Bench.JAVA_ENGINE);
     bench.command(Bench.onJava(VOLUME), volume, Bench.JAVA_ENGINE);
+    bench.command(Bench.onJava(whole(blobs)), blobs.withTable(), Bench.JAVA_ENGINE);
+    bench.command(Bench.onJava(whole(volume)), volume.withTable(), Bench.JAVA_ENGINE);
     if (bench.hasDevice()) {
       resident(blobs, volume, side);
     }
@@ -98,6 +101,11 @@ final class LabelSuite implements Suite {
     for (Mask mask : Arrays.asList(blobs, noise, volume)) {
       ClijPeer.label(bench, row(mask), mask);
     }
+  }
+
+  /** The command with the table, which a user gets by default. */
+  private static String whole(Mask work) {
+    return work.name + ", whole";
   }
 
   private static String row(Mask work) {

@@ -4,11 +4,14 @@ import com.google.gson.Gson;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.InterruptedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -22,6 +25,8 @@ import kiln.io.disk.RawFile;
 
 /** Runs a script of {@code bench/peers} on Kiln's inputs, which it passes as raw files. */
 final class PythonPeers {
+  private static final String PYTHON = System.getenv().getOrDefault("PYTHON", "python3");
+
   private final Bench bench;
   private final Map<String, BlockSource> shared = new LinkedHashMap<>();
 
@@ -41,33 +46,51 @@ final class PythonPeers {
     return share(name, Planes.wrap(Shape.of(rows[0].length, rows.length), PixelType.FLOAT64, all));
   }
 
-  /** Takes the script's times and checks, if peers are wanted and there is a Python. */
+  /** Takes the script's times and checks, if it can run. A script that crashes fails the run. */
   void run(String script, String... arguments) throws IOException {
-    if (!bench.wantsPeers()) {
+    if (!canRun(bench)) {
       return;
     }
     try (Folder folder = new Folder()) {
       shared.forEach((name, image) -> write(folder, name, image));
-      Path file = Paths.get(System.getProperty("kiln.bench", "bench"), "peers", script + ".py");
-      String python = System.getenv().getOrDefault("PYTHON", "python3");
-      String engine = bench.hasDevice() ? "device" : Bench.JAVA_ENGINE;
-      ProcessBuilder line =
-          new ProcessBuilder(python, "-B", "-u", file + "", folder.path + "", engine);
-      line.command().addAll(Arrays.asList(arguments));
-      listen(line);
+      List<String> line = line(script);
+      line.add(folder.path.toString());
+      line.add(bench.hasDevice() ? "device" : Bench.JAVA_ENGINE);
+      line.addAll(Arrays.asList(arguments));
+      Process process = new ProcessBuilder(line).redirectErrorStream(true).start();
+      try (BufferedReader lines =
+          new BufferedReader(
+              new InputStreamReader(process.getInputStream(), StandardCharsets.UTF_8))) {
+        lines.lines().forEach(this::take);
+      }
+      if (process.waitFor() != 0) {
+        bench.report.unfinished.add(script + ".py ended with status " + process.exitValue());
+      }
+    } catch (InterruptedException e) {
+      throw new InterruptedIOException();
     }
   }
 
-  private void listen(ProcessBuilder script) {
-    try (BufferedReader lines =
-        new BufferedReader(
-            new InputStreamReader(
-                script.redirectErrorStream(true).start().getInputStream(),
-                StandardCharsets.UTF_8))) {
-      lines.lines().forEach(this::take);
-    } catch (IOException e) {
+  /** Whether peers are wanted, and there is a Python with NumPy to run them. */
+  static boolean canRun(Bench bench) {
+    if (!bench.wantsPeers()) {
+      return false;
+    }
+    try {
+      if (new ProcessBuilder(PYTHON, "-c", "import numpy").start().waitFor() == 0) {
+        return true;
+      }
+      System.out.println("The Python peers are left out: NumPy is not installed.");
+    } catch (IOException | InterruptedException e) {
       System.out.println("The Python peers are left out: " + e.getMessage());
     }
+    return false;
+  }
+
+  /** The command line for a script of {@code bench/peers}, to which its arguments can be added. */
+  static List<String> line(String script) {
+    Path file = Paths.get(System.getProperty("kiln.bench", "bench"), "peers", script + ".py");
+    return new ArrayList<>(Arrays.asList(PYTHON, "-B", "-u", file.toAbsolutePath().toString()));
   }
 
   /** Writes {@code NAME.TYPE.SIZES.raw}, with the sizes fastest first. */

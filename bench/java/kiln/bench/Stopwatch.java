@@ -1,6 +1,7 @@
 package kiln.bench;
 
 import java.util.Arrays;
+import java.util.function.DoubleSupplier;
 import kiln.device.Profile;
 
 /** Takes the median time of some work. {@code harness.py} times the Python peers likewise. */
@@ -12,6 +13,9 @@ final class Stopwatch {
 
   /** Slow work is repeated less: once so much time has gone, another run is not started. */
   private static final double PATIENCE_MS = 1500;
+
+  /** The same for whole processes. */
+  private static final double PROCESS_PATIENCE_MS = 3000;
 
   private final boolean once;
 
@@ -27,12 +31,33 @@ final class Stopwatch {
     }
   }
 
-  /** The median after a warm-up, in milliseconds. Of an even number, the lower middle one. */
+  /** The median after a warm-up, in milliseconds. */
   double median(Runnable work) {
     warmUp(work, WARM_UP_MS);
     Profile.drain(1);
     double[] times = once ? repeat(work, 1, 0) : repeat(work, LEAST_RUNS, MEASURE_MS);
     System.out.print(Profile.drain(times.length));
+    return median(times);
+  }
+
+  /** The same for a whole process, which gives its own time and needs one run to warm up. */
+  double medianOfProcesses(DoubleSupplier process) {
+    double first = process.getAsDouble();
+    if (once) {
+      return first;
+    }
+    double[] times = new double[LEAST_RUNS];
+    int runs = 0;
+    for (double total = 0;
+        runs < LEAST_RUNS && total < PROCESS_PATIENCE_MS;
+        total += times[runs++]) {
+      times[runs] = process.getAsDouble();
+    }
+    return median(Arrays.copyOf(times, runs));
+  }
+
+  /** Of an even number of times, the lower middle one. */
+  static double median(double[] times) {
     Arrays.sort(times);
     return times[(times.length - 1) / 2];
   }
