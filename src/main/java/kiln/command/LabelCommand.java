@@ -5,6 +5,7 @@ import ij.process.AutoThresholder;
 import ij.process.ImageProcessor;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import kiln.command.cluster.BlockWork;
 import kiln.command.forms.DeviceCall;
@@ -23,11 +24,12 @@ import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Numbers;
 import kiln.core.PixelType;
-import kiln.core.UsageException;
 import kiln.imagej.Pixels;
 import kiln.imagej.Thresholds;
 import kiln.label.LabelOptions;
 import kiln.label.Labelling;
+import kiln.label.hyperstack.ChannelFrame;
+import kiln.threshold.ImageValues;
 import org.scijava.command.Command;
 import org.scijava.plugin.Parameter;
 import org.scijava.plugin.Plugin;
@@ -118,7 +120,12 @@ public final class LabelCommand extends LabellingCommand {
     takeOwnThreshold(stored.type(), run.job());
     ThresholdRule rule = thresholdRule();
     BlockSource values = chosenChannels(Pixels.values(input));
-    rule.fit(values, stored.type(), histogram.equals(FULL), run.job());
+    Function<ChannelFrame, ImageValues> sites =
+        site ->
+            cluster == null
+                ? ImageValues.of(site.in(values), run.job())
+                : ImageValues.of(site.in(values), cluster.parts(site), run.job());
+    rule.fit(values.shape(), sites, stored.type(), histogram.equals(FULL), run.job());
     return rule.finder(pixelsFor(rule), filters.withByValue(by_value));
   }
 
@@ -127,14 +134,10 @@ public final class LabelCommand extends LabellingCommand {
   public BlockWork blockWork(Job job) {
     takeOwnThreshold(Pixels.of(input).type(), job);
     ThresholdRule rule = thresholdRule();
-    UsageException.require(
-        rule.isNumber(),
-        "Across a cluster 'threshold' must be a number, as a method needs the whole image at once."
-            + " Let kiln label find it on a small level, such as input=volume.zarr#level=4.");
-    BlockSource pixels = pixelsFor(rule);
+    BlockSource pixels = rule.isNumber() ? pixelsFor(rule) : chosenChannels(Pixels.values(input));
     LabelOptions filters = labelOptions(scale(input, note -> {}), input.getNSlices());
     return measuring(input, pixels, table != null)
-        .labelling(rule.apply(filters.withByValue(by_value)));
+        .labelling(found -> rule.apply(filters.withByValue(by_value), found));
   }
 
   /** The stored samples are quicker to read, and serve if the ignore value is background anyway. */

@@ -135,7 +135,7 @@ abstract class LabellingCommand extends ObjectCommand {
               : null;
       int[] counts =
           cluster != null
-              ? cluster.label(image)
+              ? cluster.label(image, finder::at)
               : labelling.label(
                   kept ? image : store,
                   count -> check(limited ? count : 0),

@@ -6,12 +6,8 @@ import ij.process.ImageProcessor;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.LongConsumer;
-import kiln.core.BlockSource;
 import kiln.core.Internal;
-import kiln.core.Job;
 import kiln.core.PixelType;
-import kiln.device.DeviceImage;
-import kiln.device.Scope;
 import kiln.threshold.AutoThreshold;
 import kiln.threshold.ImageValues;
 
@@ -40,28 +36,13 @@ public final class Thresholds {
         new double[] {AutoThreshold.justBelow(plane.getMinThreshold() + shift, type), max});
   }
 
-  /** Applies a method to a host image. {@link AutoThreshold} describes the parameters. */
+  /** Applies a method to an image. {@link AutoThreshold} describes the parameters. */
   public static double find(
-      BlockSource image,
+      ImageValues image,
       PixelType type,
       AutoThresholder.Method method,
       boolean full,
-      LongConsumer outliers,
-      Job job) {
-    return new AutoThreshold(ImageValues.of(image, job), type, new ImageJMethod(method))
-        .find(full, outliers);
-  }
-
-  /**
-   * Applies a method to a device image, which gives exactly the threshold of the same host image.
-   */
-  public static double find(
-      Scope scope,
-      DeviceImage image,
-      AutoThresholder.Method method,
-      boolean full,
       LongConsumer outliers) {
-    return new AutoThreshold(ImageValues.of(scope, image), image.type(), new ImageJMethod(method))
-        .find(full, outliers);
+    return new AutoThreshold(image, type, new ImageJMethod(method)).find(full, outliers);
   }
 }

@@ -1,12 +1,16 @@
 package kiln.threshold;
 
+import java.io.Serializable;
+
 /**
  * Equal bins over a range of values. A value from {@code min} to {@code max} belongs to the bin
  * {@code (value - min) * scale + shift}, rounded down, or to the last bin if that is beyond it.
  */
-final class Bins {
+final class Bins implements Serializable {
   /** The number of bins that ImageJ gives its methods. */
   static final int IMAGEJ_COUNT = 256;
+
+  private static final long serialVersionUID = 1;
 
   final double min;
   final double max;

@@ -27,6 +27,11 @@ public abstract class ImageValues {
     return new DeviceValues(scope, image);
   }
 
+  /** An image in parts, as across a cluster. This machine reads only a small sample of it. */
+  public static ImageValues of(BlockSource image, Parts parts, Job job) {
+    return new PartValues(of(image, job), parts);
+  }
+
   /** How often each value of a UINT16 image occurs. */
   public abstract long[] countLevels();
 

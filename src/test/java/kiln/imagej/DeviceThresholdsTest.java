@@ -16,6 +16,7 @@ import kiln.core.Shape;
 import kiln.device.DeviceImage;
 import kiln.device.Scope;
 import kiln.testing.Engine;
+import kiln.threshold.ImageValues;
 import org.junit.Test;
 
 /** A device image gets exactly the threshold, and the count of outliers, of the same host image. */
@@ -84,9 +85,14 @@ public class DeviceThresholdsTest {
             AtomicLong onDevice = new AtomicLong();
             onHost.set(0);
             double expected =
-                Thresholds.find(image, type, method, full, onHost::set, Job.unwatched());
+                Thresholds.find(
+                    ImageValues.of(image, Job.unwatched()), type, method, full, onHost::set);
             assertEquals(
-                what, expected, Thresholds.find(scope, resident, method, full, onDevice::set), 0);
+                what,
+                expected,
+                Thresholds.find(
+                    ImageValues.of(scope, resident), resident.type(), method, full, onDevice::set),
+                0);
             assertEquals(what, onHost.get(), onDevice.get());
           }
         }

@@ -1,6 +1,7 @@
 package kiln.command.cluster;
 
 import java.util.List;
+import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
@@ -20,7 +21,7 @@ public final class BlockWork {
   private BlockSource input;
   private Function<ChannelFrame, List<BlockSource>> intensities;
   private MeasureOptions measureOptions;
-  private LabelOptions labelOptions;
+  private DoubleFunction<LabelOptions> labelOptions;
 
   private BlockWork() {}
 
@@ -44,8 +45,10 @@ public final class BlockWork {
     return work;
   }
 
-  /** This measuring for an input that is to be labelled first. */
-  public BlockWork labelling(LabelOptions options) {
+  /**
+   * This measuring for an input that is to be labelled first, given the options for a threshold.
+   */
+  public BlockWork labelling(DoubleFunction<LabelOptions> options) {
     BlockWork work = measuring(input, intensities, measureOptions);
     work.labelOptions = options;
     return work;
@@ -73,8 +76,8 @@ public final class BlockWork {
     return measureOptions;
   }
 
-  public LabelOptions labelOptions() {
-    return labelOptions;
+  public LabelOptions labelOptions(double threshold) {
+    return labelOptions.apply(threshold);
   }
 
   /** Divides one box of the input into a sink of that box's size. */

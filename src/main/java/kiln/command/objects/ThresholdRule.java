@@ -3,6 +3,7 @@ package kiln.command.objects;
 import ij.process.AutoThresholder;
 import java.util.Arrays;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import kiln.core.BlockSource;
 import kiln.core.Internal;
@@ -18,6 +19,7 @@ import kiln.label.LabelOptions;
 import kiln.label.connect.LabelEngine;
 import kiln.label.connect.SlabLabelling;
 import kiln.label.hyperstack.ChannelFrame;
+import kiln.threshold.ImageValues;
 
 /** Kiln Label's threshold keys, worked out for each channel and frame of an image. */
 @Internal
@@ -56,16 +58,21 @@ public final class ThresholdRule {
    * @param stored the type of the image's samples before missing ones became NaN
    * @param full whether the method gets every level, and not ImageJ's 256 bins
    */
-  public void fit(BlockSource image, PixelType stored, boolean full, Job job) {
+  public void fit(
+      Shape image,
+      Function<ChannelFrame, ImageValues> values,
+      PixelType stored,
+      boolean full,
+      Job job) {
     if (method == null) {
       return;
     }
-    channels = (int) image.shape().size(Shape.CHANNEL);
+    channels = (int) image.size(Shape.CHANNEL);
     LongAdder outliers = new LongAdder();
     thresholds =
-        ChannelFrame.of(image.shape(), false).stream()
+        ChannelFrame.of(image, false).stream()
             .mapToDouble(
-                site -> Thresholds.find(site.in(image), stored, method, full, outliers::add, job))
+                site -> Thresholds.find(values.apply(site), stored, method, full, outliers::add))
             .toArray();
     noteOutliers(outliers.sum(), full, job);
   }
@@ -74,7 +81,10 @@ public final class ThresholdRule {
   public void fit(Scope scope, DeviceImage image, boolean full) {
     if (method != null) {
       LongAdder outliers = new LongAdder();
-      thresholds = new double[] {Thresholds.find(scope, image, method, full, outliers::add)};
+      thresholds =
+          new double[] {
+            Thresholds.find(ImageValues.of(scope, image), image.type(), method, full, outliers::add)
+          };
       noteOutliers(outliers.sum(), full, scope.job());
     }
   }
@@ -134,7 +144,8 @@ public final class ThresholdRule {
     return apply(options, thresholds[0]);
   }
 
-  private LabelOptions apply(LabelOptions options, double threshold) {
+  /** The options for a threshold that {@link #at} gave, here or on another machine. */
+  public LabelOptions apply(LabelOptions options, double threshold) {
     return dark
         ? options.withRange(Double.NEGATIVE_INFINITY, threshold)
         : options.withRange(Math.nextUp(threshold), max);

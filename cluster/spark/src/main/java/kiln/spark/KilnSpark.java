@@ -77,6 +77,10 @@ public final class KilnSpark {
     Keys keys = Keys.of(command);
     keys.parse(options);
     keys.check();
+    if (isLocal(master)) {
+      // Elsewhere only the executors can tell whether they have the device.
+      request.execution(Monitor.NONE);
+    }
     Set<String> notes = new LinkedHashSet<>();
     Monitor monitor =
         new Monitor() {
@@ -100,13 +104,18 @@ public final class KilnSpark {
     return options.remove(key);
   }
 
+  private static boolean isLocal(String master) {
+    String chosen = master == null ? System.getProperty("spark.master", "local") : master;
+    return chosen.matches("local(\\[.*)?");
+  }
+
   private static JavaSparkContext connect(String master) {
     SparkConf settings = new SparkConf().setIfMissing("spark.app.name", "Kiln");
     if (master != null) {
       settings.setMaster(master);
     }
     settings.setIfMissing("spark.master", "local[*]");
-    if (settings.get("spark.master").matches("local(\\[.*)?")) {
+    if (isLocal(master)) {
       // One machine needs no port that others can reach.
       settings.setIfMissing("spark.driver.host", "127.0.0.1");
       settings.setIfMissing("spark.ui.enabled", "false");

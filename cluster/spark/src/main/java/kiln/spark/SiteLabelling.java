@@ -34,11 +34,13 @@ final class SiteLabelling implements Serializable {
 
   private final Request request;
   private final int site;
+  private final double threshold;
   private final Reports reports;
 
-  SiteLabelling(Request request, int site, Reports reports) {
+  SiteLabelling(Request request, int site, double threshold, Reports reports) {
     this.request = request;
     this.site = site;
+    this.threshold = threshold;
     this.reports = reports;
   }
 
@@ -160,7 +162,7 @@ final class SiteLabelling implements Serializable {
   }
 
   private LabelOptions options() {
-    return request.work().labelOptions();
+    return request.work().labelOptions(threshold);
   }
 
   /** A site whose objects have their labels, which are still to be written. */

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
 import kiln.command.cluster.BlockWork;
 import kiln.command.cluster.Cluster;
 import kiln.command.run.ImageOutput;
@@ -14,6 +15,8 @@ import kiln.core.Shape;
 import kiln.core.View;
 import kiln.label.Measurements;
 import kiln.label.grid.Grid;
+import kiln.label.hyperstack.ChannelFrame;
+import kiln.threshold.Parts;
 import org.apache.spark.api.java.JavaSparkContext;
 
 /** Does a command's work as Spark jobs. Spark starts only when the first of them is due. */
@@ -52,10 +55,16 @@ final class SparkCluster implements Cluster, AutoCloseable {
   }
 
   @Override
-  public int[] label(ImageOutput output) {
+  public Parts parts(ChannelFrame site) {
+    return new SiteParts(request, site, this::tasks);
+  }
+
+  @Override
+  public int[] label(ImageOutput output, ToDoubleFunction<ChannelFrame> thresholds) {
     List<SiteLabelling.Numbered> sites = new ArrayList<>();
     for (int site = 0; site < request.sites().size(); site++) {
-      sites.add(new SiteLabelling(request, site, reports).number(tasks()));
+      double threshold = thresholds.applyAsDouble(request.sites().get(site));
+      sites.add(new SiteLabelling(request, site, threshold, reports).number(tasks()));
     }
     int[] counts = sites.stream().mapToInt(site -> site.count).toArray();
     boolean narrow = Arrays.stream(counts).allMatch(count -> count <= PixelType.UINT16.max());

@@ -4,6 +4,7 @@ import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
+import static org.junit.Assume.assumeTrue;
 
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -22,6 +23,7 @@ import kiln.app.Shell;
 import kiln.core.Block;
 import kiln.core.PixelType;
 import kiln.core.Shape;
+import kiln.device.Devices;
 import kiln.io.chunk.ChunkSink;
 import kiln.io.disk.SampleType;
 import kiln.io.image.ImageInfo;
@@ -102,6 +104,23 @@ public class KilnSparkTest {
   }
 
   @Test
+  public void aMethodSeesAllBlocksOfEachChannel() throws IOException {
+    noise("in.zarr", Shape.of(1030, 24, 2, 3), PixelType.FLOAT32, 1000);
+    String label = "label input=IN/in.zarr output=OUT/l.zarr summary=OUT/s.csv threshold=Otsu ";
+    compare(local(), label + "histogram=full", 1);
+  }
+
+  @Test
+  public void tasksRunOnTheirMachinesDevice() throws IOException {
+    // The main project's tests need PoCL too, and fail without it where CI is true.
+    boolean found = Devices.all().stream().anyMatch(device -> device.name().contains("pthread"));
+    assumeTrue("PoCL is not installed.", found || Boolean.parseBoolean(System.getenv("CI")));
+    noise("in.zarr", Shape.of(1030, 24, 1, 3), PixelType.UINT16, 100);
+    compare(local(), "divide input=IN/in.zarr divisor=3 output=OUT/d.zarr device=pthread", 2);
+    compare(local(), "label input=IN/in.zarr threshold=80 output=OUT/l.zarr device=pthread", 2);
+  }
+
+  @Test
   public void scatteredLabelsFillSeveralPagesOfTheTable() throws IOException {
     noise("in.zarr", Shape.of(1030, 4, 1, 3), PixelType.INT32, 4 * Pages.LABELS);
     compare(local(), "measure input=IN/in.zarr table=OUT/t.csv", 1);
@@ -122,7 +141,8 @@ public class KilnSparkTest {
     String[][] cases = {
       {"sift input=IN/in.zarr", "but not 'sift'"},
       {label + "treshold=1", "no key 'treshold'"},
-      {label + "threshold=Otsu", "must be a number"},
+      {label + "threshold=Otto", "must be a number or"},
+      {label + "device=nothing", "nothing"},
       {label + "slices", "'slices' cannot work"},
       {label + "block=0", "'block' must be"},
       {label + "connectivity=8", "is for planes"},
@@ -165,7 +185,7 @@ public class KilnSparkTest {
   }
 
   private void compare(SparkConf settings, String keys, int block) throws IOException {
-    String line = keys + " device=cpu";
+    String line = keys.contains("device=") ? keys : keys + " device=cpu";
     ByteArrayOutputStream expected = new ByteArrayOutputStream();
     assertEquals(0, new Shell(new PrintStream(expected), System.err).run(words(line, one)));
     ByteArrayOutputStream printed = new ByteArrayOutputStream();
