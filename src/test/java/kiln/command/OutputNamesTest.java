@@ -80,7 +80,7 @@ public class OutputNamesTest {
   public void theRefusalNamesTheCubeAlsoThroughALink() throws IOException {
     Path header = folder.path("in/scan.HDR");
     cube(header, folder.path("in/scan.raw"));
-    Path link = Files.createSymbolicLink(folder.path("link"), header.getParent());
+    Path link = Folder.link(folder.path("link"), header.getParent());
     Session.shell("convert", "input=" + header, "output=" + link.resolve("scan.hdr"))
         .failed(2, "would change how scan.HDR reads");
     try (Staging staging = Formats.staging()) {
@@ -100,8 +100,8 @@ public class OutputNamesTest {
   @Test
   public void twoOutputsThatAreOneFileAreRefused() throws IOException {
     Path input = EnviFiles.write(folder.path(), "cube", SIZE, new double[] {1, 0});
-    Files.createSymbolicLink(folder.path("here"), folder.path());
-    Files.createSymbolicLink(folder.path("dangling.csv"), Paths.get("here/a.csv"));
+    Folder.link(folder.path("here"), folder.path());
+    Folder.link(folder.path("dangling.csv"), Paths.get("here/a.csv"));
     Files.createLink(folder.path("hard.csv"), EnviFiles.save(folder.path("b.csv"), "old"));
     for (String names : Arrays.asList("a.csv here/a.csv", "dangling.csv a.csv", "b.csv hard.csv")) {
       Session.shell(

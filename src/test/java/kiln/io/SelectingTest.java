@@ -118,7 +118,7 @@ public class SelectingTest {
         assertEquals("z03" + extension, stack.info().bands().name(2));
         assertEquals(Collections.emptyList(), stack.notes());
       }
-      Session glob = info(folder.name(name) + "/z1*" + extension + "#axes=tyx").succeeded();
+      Session glob = info(folder.name(name) + "/z10*" + extension + "#axes=tyx").succeeded();
       assertEquals("2", glob.value("frames"));
     }
   }

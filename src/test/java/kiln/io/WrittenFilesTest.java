@@ -63,7 +63,7 @@ public class WrittenFilesTest {
   @Test
   public void stagingRefusesInputsTwinsAndMissingFolders() throws IOException {
     Path input = EnviFiles.save(folder.path("in/a.txt"), "input");
-    Path link = Files.createSymbolicLink(folder.path("link"), input.getParent());
+    Path link = Folder.link(folder.path("link"), input.getParent());
     try (Staging staging = Formats.staging()) {
       staging.protect(input);
       staging.stage(folder.path("b.txt"));

@@ -4,6 +4,7 @@ import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
@@ -114,8 +115,12 @@ public final class Session {
         return new Session(process.exitValue(), read(out), read(err));
       } finally {
         process.destroyForcibly();
-        Files.delete(out);
-        Files.delete(err);
+        // Windows may not have let go of them yet.
+        for (File file : new File[] {out.toFile(), err.toFile()}) {
+          if (!file.delete()) {
+            file.deleteOnExit();
+          }
+        }
       }
     } catch (IOException | InterruptedException e) {
       throw new AssertionError(e);

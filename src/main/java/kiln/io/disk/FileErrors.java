@@ -21,6 +21,13 @@ public final class FileErrors {
     return new KilnException("Cannot write " + Staging.targetOf(file) + ": " + reason(e) + ".", e);
   }
 
+  /** For an old file or folder that could not make way for a new one. */
+  static KilnException replacing(Path file, IOException e) {
+    String advice =
+        Windows.isHere() ? " If another program has it open, close it there and run again." : "";
+    return new KilnException("Cannot replace " + file + ": " + reason(e) + "." + advice, e);
+  }
+
   /**
    * Runs a parser, whose failures are clauses, and makes each a sentence that names the file. A
    * failure that ends in a full stop is a sentence already.
@@ -44,7 +51,7 @@ public final class FileErrors {
     }
     String reason =
         e instanceof FileSystemException ? ((FileSystemException) e).getReason() : e.getMessage();
-    return reason != null ? reason.replaceFirst("\\.$", "") : e.getClass().getSimpleName();
+    return reason != null ? reason.trim().replaceFirst("\\.$", "") : e.getClass().getSimpleName();
   }
 
   /** Reads something from a file. */

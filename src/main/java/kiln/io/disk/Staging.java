@@ -127,19 +127,11 @@ public final class Staging implements AutoCloseable {
     return file;
   }
 
-  /** Gives every staged file its name, and returns those names. */
+  /** Gives every staged file its name, and returns those names. If one fails, none gets it. */
   public List<Path> commit() {
     folders.values().forEach(Runnable::run);
-    for (Map.Entry<Path, Path> entry : partials.entrySet()) {
-      try {
-        if (folders.containsKey(entry.getKey())) {
-          delete(swap(entry.getValue(), entry.getKey()));
-        } else {
-          Files.move(entry.getValue(), entry.getKey(), StandardCopyOption.ATOMIC_MOVE);
-        }
-      } catch (IOException e) {
-        throw FileErrors.writing(entry.getKey(), e);
-      }
+    if (!partials.isEmpty() && !replacesInOneStep()) {
+      swap(partials, folders.keySet()).forEach(Staging::delete);
     }
     return new ArrayList<>(partials.keySet());
   }
@@ -179,8 +171,11 @@ public final class Staging implements AutoCloseable {
           "One result would be saved inside another: " + other + " and " + target + ".");
     }
     if (!folder && Files.isDirectory(absolute)) {
-      throw new KilnException("Cannot write " + target + ": it is a folder.");
+      throw isAFolder(target);
     }
+    UsageException.require(
+        !Windows.isReserved(absolute),
+        "Cannot write " + target + ": Windows keeps that name for a device. Choose another.");
     inputs.forEach(input -> checkNotInput(input, absolute));
     Path partial = createBeside(absolute, folder);
     partials.put(absolute, partial);
@@ -209,28 +204,56 @@ public final class Staging implements AutoCloseable {
         && resolved(file.toAbsolutePath()).startsWith(resolved(folder));
   }
 
-  /**
-   * Gives a folder its name. No system replaces a folder in one step, so the old one is first moved
-   * aside, and Java does not end between the two steps.
-   *
-   * @return where the old one now is, if there was one
-   */
-  private static synchronized Path swap(Path partial, Path target) throws IOException {
-    Path old = hiddenName(target);
-    boolean replaces = Files.exists(target, LinkOption.NOFOLLOW_LINKS);
-    if (replaces) {
-      Files.move(target, old, StandardCopyOption.ATOMIC_MOVE);
+  /** A lone file replaces the old one at once, so that other processes always find one of them. */
+  private boolean replacesInOneStep() {
+    if (partials.size() > 1 || !folders.isEmpty()) {
+      return false;
     }
+    Map.Entry<Path, Path> only = partials.entrySet().iterator().next();
     try {
-      Files.move(partial, target, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(only.getValue(), only.getKey(), StandardCopyOption.ATOMIC_MOVE);
+      return true;
     } catch (IOException e) {
-      if (replaces) {
-        Files.move(old, target, StandardCopyOption.ATOMIC_MOVE);
-      }
-      throw e;
+      // Windows replaces no open file, but may let it be moved aside. If not, that tells the cause.
+      return false;
     }
-    UNFINISHED.add(old);
+  }
+
+  /**
+   * Moves all the old files aside, and then gives the new ones their names. A failure, as when a
+   * spreadsheet has one of them open, puts all back. Java does not end between the steps.
+   *
+   * @return where the old ones now are
+   */
+  private static synchronized List<Path> swap(Map<Path, Path> partials, Set<Path> folders) {
+    Renames renames = new Renames();
+    List<Path> old = new ArrayList<>();
+    for (Path target : partials.keySet()) {
+      try {
+        if (!folders.contains(target) && Files.isDirectory(target, LinkOption.NOFOLLOW_LINKS)) {
+          throw renames.undo(isAFolder(target));
+        } else if (Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+          Path aside = hiddenName(target);
+          renames.move(target, aside);
+          old.add(aside);
+        }
+      } catch (IOException e) {
+        throw renames.undo(FileErrors.replacing(target, e));
+      }
+    }
+    for (Map.Entry<Path, Path> entry : partials.entrySet()) {
+      try {
+        renames.move(entry.getValue(), entry.getKey());
+      } catch (IOException e) {
+        throw renames.undo(FileErrors.writing(entry.getKey(), e));
+      }
+    }
+    UNFINISHED.addAll(old);
     return old;
+  }
+
+  private static KilnException isAFolder(Path target) {
+    return new KilnException("Cannot write " + target + ": it is a folder.");
   }
 
   private static synchronized void deleteUnfinished() {

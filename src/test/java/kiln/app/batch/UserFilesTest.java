@@ -63,7 +63,7 @@ public class UserFilesTest {
       assertEquals(1, out.toFile().list().length);
       Files.delete(mine);
     }
-    Files.createSymbolicLink(out.resolve("table.csv"), folder.path("unmounted/table.csv"));
+    Folder.link(out.resolve("table.csv"), folder.path("unmounted/table.csv"));
     label().failed(2, "was not written by Kiln Batch");
   }
 
@@ -152,7 +152,7 @@ public class UserFilesTest {
   @Test
   public void resultsThatAreOneFileThroughALinkAreRefused() throws IOException {
     square("x/a.tif", 1, "pixel");
-    Files.createSymbolicLink(Files.createDirectory(out).resolve("x"), out);
+    Folder.link(Files.createDirectory(out).resolve("x"), out);
     run("command=label", "inputs=" + in + "/**/*.tif").failed(2, "would both be");
   }
 

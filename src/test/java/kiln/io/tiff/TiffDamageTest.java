@@ -106,8 +106,7 @@ public class TiffDamageTest {
     MadeTiff other = new MadeTiff();
     other.page(2, 1, new byte[2]);
     String outside = other.save(folder.path("outside.tif"));
-    Files.createSymbolicLink(
-        Files.createDirectories(folder.path("in")).resolve("link.tif"), Paths.get(outside));
+    Folder.link(Files.createDirectories(folder.path("in")).resolve("link.tif"), Paths.get(outside));
     for (String name : Arrays.asList("../outside.tif", "..\\outside.tif", outside, "link.tif")) {
       refused(described(MadeTiff.ome("1", MadeTiff.slice(0, name))), "outside its folder");
       refused(
