@@ -195,7 +195,12 @@ public class SourceStack extends VirtualStack {
     for (int axis = Shape.CHANNEL; axis < shape.rank(); axis++) {
       view = view.at(axis, index * (long) plane.length() / shape.stride(axis) % shape.size(axis));
     }
-    Blocks.copy(view, Planes.wrap(view.shape(), plane.type(), plane.array()), Job.unwatched());
+    ClosedImages.startReading();
+    try {
+      Blocks.copy(view, Planes.wrap(view.shape(), plane.type(), plane.array()), Job.unwatched());
+    } finally {
+      ClosedImages.endReading();
+    }
     if (plane.type() == PixelType.INT16) {
       Pixels.flipSigns(plane);
     }

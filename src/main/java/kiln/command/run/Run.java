@@ -13,6 +13,7 @@ import kiln.core.Monitor;
 import kiln.core.Numbers;
 import kiln.core.Table;
 import kiln.device.Execution;
+import kiln.imagej.ClosedImages;
 import kiln.imagej.file.ImageFiles;
 import kiln.io.Formats;
 import kiln.io.disk.Staging;
@@ -41,6 +42,7 @@ public final class Run implements AutoCloseable {
     print("device", "cpu");
     keys.images().forEach(image -> ImageFiles.filesOf(image).forEach(staging::protectImage));
     keys.images().forEach(image -> ImageFiles.warningsOf(image).forEach(job::notice));
+    ClosedImages.startReading();
   }
 
   public Execution execution() {
@@ -135,6 +137,7 @@ public final class Run implements AutoCloseable {
       images.forEach(ImageOutput::close);
       keys.images().forEach(ImageFiles::release);
     } finally {
+      ClosedImages.endReading();
       staging.close();
     }
   }
