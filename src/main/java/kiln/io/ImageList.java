@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import kiln.core.Internal;
@@ -39,12 +40,14 @@ public final class ImageList {
   public ImageList(String folderOrGlob) {
     Optional<ImageSearch> search = ImageSearch.of(folderOrGlob);
     files = search.isPresent() ? search.get().find(null, other -> {}) : new ArrayList<>();
+    search.map(ImageSearch::notes).ifPresent(notes::addAll);
     if (files.isEmpty()) {
       throw new KilnException(
           ("Cannot read " + folderOrGlob + ": ")
               + (new File(folderOrGlob).isDirectory()
                   ? "it is a folder with no images of a kind that Kiln knows."
-                  : "no file matches it."));
+                  : "no file matches it.")
+              + (notes.isEmpty() ? "" : " " + notes.get(0)));
     }
     base = search.get().base();
     Map<Path, String> keys = new HashMap<>();
@@ -88,7 +91,10 @@ public final class ImageList {
 
   private void keepCommonestKind() {
     Map<String, List<Path>> kinds = new LinkedHashMap<>();
-    files.forEach(file -> kinds.computeIfAbsent(kindOf(file), kind -> new ArrayList<>()).add(file));
+    Set<Path> sidecars = Sidecars.among(files);
+    files.stream()
+        .filter(file -> !sidecars.contains(file))
+        .forEach(file -> kinds.computeIfAbsent(kindOf(file), kind -> new ArrayList<>()).add(file));
     List<Path> kept = Collections.max(kinds.values(), Comparator.comparing(List::size));
     files.removeAll(new HashSet<>(kept));
     if (!files.isEmpty()) {

@@ -16,6 +16,7 @@ import kiln.command.keys.MacroText;
 import kiln.command.keys.Role;
 import kiln.command.stitching.TileList;
 import kiln.io.Formats;
+import kiln.io.disk.Windows;
 import kiln.io.image.Selectors;
 
 /** One input of a batch, with the command's keys filled in for it. */
@@ -130,15 +131,26 @@ final class BatchFile {
   String fingerprint() {
     Map<String, String> deciding = new TreeMap<>(options);
     deciding.keySet().removeIf(key -> batch.key(key).has(Role.EXECUTION));
-    deciding.replaceAll(
-        (key, value) -> batch.isWritten(key) ? batch.shorten(new File(value).toPath()) : value);
+    deciding.replaceAll(this::plain);
     StringBuilder text = new StringBuilder(Catalogue.version()).append(MacroText.format(deciding));
     for (Path file : read()) {
       Footprint footprint = inputs.measure(file);
-      text.append('\n').append(file).append('\n').append(footprint.bytes());
+      text.append('\n')
+          .append(Windows.fold(file.toString()))
+          .append('\n')
+          .append(footprint.bytes());
       text.append('\n').append(footprint.date());
     }
     return digest(text.toString());
+  }
+
+  /** A key's value, apart from the output folder and the way in which a path was typed. */
+  private String plain(String key, String value) {
+    if (batch.isWritten(key)) {
+      return batch.shorten(new File(value).toPath());
+    }
+    Selectors named = Selectors.of(value);
+    return batch.isRead(key) ? Windows.fold(named.path()) + named.suffix() : value;
   }
 
   private String fill(String key, String pattern) {

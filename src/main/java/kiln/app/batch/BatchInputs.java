@@ -7,10 +7,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import kiln.core.KilnException;
 import kiln.io.Formats;
 import kiln.io.ImageSearch;
+import kiln.io.Sidecars;
+import kiln.io.image.Selectors;
 
 /** The images that a batch's folder or glob names, and notes on those that it leaves out. */
 final class BatchInputs {
@@ -54,9 +57,31 @@ final class BatchInputs {
     return found;
   }
 
+  /**
+   * Takes out of a folder's images the NumPy and MATLAB files that only accompany the others: those
+   * that are named after one, and those that hold no image, such as settings.
+   */
+  void leaveOutSidecars(List<Path> found, Selectors selectors) {
+    if (search.isWholeFolder() && !found.stream().allMatch(Sidecars::isArray)) {
+      Set<Path> sidecars = Sidecars.among(found);
+      for (Path file : found) {
+        if (Sidecars.isArray(file) && !sidecars.contains(file) && !opens(selectors.on(file))) {
+          sidecars.add(file);
+        }
+      }
+      found.removeIf(sidecars::contains);
+      otherImages.addAll(sidecars);
+    }
+  }
+
+  /** A sentence on the folders that {@link #find} could not read, or none. */
+  List<String> unreadable() {
+    return search.notes();
+  }
+
   /** What {@link #find} passed over in a folder that its owner may have taken for inputs. */
   List<String> notes() {
-    List<String> notes = new ArrayList<>();
+    List<String> notes = new ArrayList<>(unreadable());
     if (!otherImages.isEmpty()) {
       String first = Collections.min(otherImages).getFileName().toString();
       notes.add(
@@ -70,6 +95,15 @@ final class BatchInputs {
               + " are left out. A pattern such as inputs=FOLDER/**/*.tif takes them.");
     }
     return notes;
+  }
+
+  private static boolean opens(Selectors named) {
+    try {
+      Formats.open(named).close();
+      return true;
+    } catch (KilnException noImage) {
+      return false;
+    }
   }
 
   private static boolean holdsInputs(Path folder) {

@@ -1,5 +1,6 @@
 package kiln.app.batch;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ import kiln.app.batch.BatchRecord.Status;
 import kiln.io.Formats;
 import kiln.io.disk.FileErrors;
 import kiln.io.disk.Staging;
+import kiln.io.disk.Windows;
 
 /**
  * What the batches into one folder have done: a small file per command and input, in a hidden
@@ -63,6 +65,31 @@ final class BatchLedger {
   /** The records by {@link BatchFile#id}. */
   Map<String, BatchRecord> records() {
     return Collections.unmodifiableMap(records);
+  }
+
+  /**
+   * Gives inputs the letter case that the command's records have. A record is named after the text
+   * of its input's path, and on Windows {@code c:\data} is also {@code C:\Data}.
+   */
+  void spellAsOnRecord(List<Path> inputs) {
+    if (!Windows.isHere()) {
+      return;
+    }
+    // A File ignores letter case here. Of two records, the same one is taken every time.
+    Map<File, File> spellings = new HashMap<>();
+    new TreeMap<>(records)
+        .forEach(
+            (id, record) -> {
+              if (BatchFile.verbOf(id).equals(batch.verb())) {
+                spellings.putIfAbsent(new File(record.input()), new File(record.input()));
+              }
+            });
+    inputs.replaceAll(
+        input -> {
+          boolean exact = records.containsKey(BatchFile.idOf(batch.verb(), input.toString()));
+          File known = spellings.get(input.toFile());
+          return exact || known == null ? input : known.toPath();
+        });
   }
 
   Path fileOf(String id) {

@@ -25,6 +25,7 @@ import kiln.io.Formats;
 import kiln.io.ImageList;
 import kiln.io.disk.FileErrors;
 import kiln.io.disk.Staging;
+import kiln.io.disk.Windows;
 import kiln.io.image.Selectors;
 
 /**
@@ -48,14 +49,17 @@ final class BatchPlan {
     // After the search, so that whatever another shard has written by now is on record.
     ledger = new BatchLedger(batch);
     userFiles = new UserFiles(batch, ledger);
-    notes = inputs.notes();
     leaveOutResults(found);
+    inputs.leaveOutSidecars(found, batch.selectors());
+    notes = inputs.notes();
+    ledger.spellAsOnRecord(found);
     all = eachSeries(inputs.base(), found);
     leaveOutReferences();
     if (all.isEmpty()) {
       throw new KilnException(
           ("There are no images in '" + batch.inputs() + "'.")
-              + " A pattern such as FOLDER/**/*.tif searches subfolders, and takes files of any kind.");
+              + " A pattern such as FOLDER/**/*.tif searches subfolders, and takes files of any kind."
+              + inputs.unreadable().stream().map(note -> " " + note).collect(Collectors.joining()));
     }
     checkTargets();
     share =
@@ -250,12 +254,11 @@ final class BatchPlan {
     }
   }
 
-  /** A path that is the same through any link to the file or its folder. */
+  /** A path that is the same through any link to the file or its folder, however it is typed. */
   private String identity(Path file) {
     Path folder = realFolders.computeIfAbsent(file.getParent(), Staging::resolved);
-    return (Files.isSymbolicLink(file)
-            ? Staging.resolved(file)
-            : folder.resolve(file.getFileName()))
-        .toString();
+    Path real =
+        Files.isSymbolicLink(file) ? Staging.resolved(file) : folder.resolve(file.getFileName());
+    return Windows.fold(real.toString());
   }
 }
