@@ -1,5 +1,6 @@
 package kiln.app;
 
+import java.io.File;
 import java.io.PrintStream;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -33,7 +34,7 @@ public final class Shell {
   /** Returns the exit status: 0 on success, 1 on failure, 2 on wrong usage. */
   public int run(String... arguments) {
     try {
-      return dispatch(Arrays.asList(arguments));
+      return dispatch(Arrays.asList(WindowsLine.words(arguments)));
     } catch (RuntimeException | OutOfMemoryError | LinkageError e) {
       Failure failure = new Failure(e);
       err.println(failure.line());
@@ -91,7 +92,7 @@ public final class Shell {
       UsageException.require(
           parts[0].matches("\\w[\\w-]*"),
           ("'" + word + "' is not of the form key=value. Write input=cells.tif,")
-              + " with no dashes, or input='my cells.tif' for a value with spaces.");
+              + " with no dashes, or input=\"my cells.tif\" for a value with spaces.");
       MacroText.add(options, parts[0], parts.length > 1 ? withHome(parts[1]) : null);
     }
     return options;
@@ -100,7 +101,9 @@ public final class Shell {
   /** Not every shell expands a tilde that follows an equals sign, and none does within quotes. */
   private static String withHome(String value) {
     String home = Objects.toString(System.getenv("HOME"), System.getProperty("user.home"));
-    return value.startsWith("~/") ? home + value.substring(1) : value;
+    return value.startsWith("~/") || value.startsWith("~" + File.separator)
+        ? home + value.substring(1)
+        : value;
   }
 
   private static String fileKeys(KilnCommand command) {

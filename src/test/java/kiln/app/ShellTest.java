@@ -3,9 +3,14 @@ package kiln.app;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
 
+import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kiln.command.run.Failure;
 import kiln.testing.EnviFiles;
 import kiln.testing.Folder;
 import kiln.testing.Session;
@@ -40,6 +45,30 @@ public class ShellTest {
     words[3] += folder.name("b.tif");
     assertEquals("", Session.shell(words).succeeded().err());
     assertEquals("", Session.shell("label", "input=" + input, "device=cpu").succeeded().err());
+  }
+
+  @Test
+  public void aWindowsLineIsSplitAtBlanksOutsideQuotes() {
+    assertEquals(
+        Arrays.asList(
+            "batch", "inputs=C:\\my data\\", "a=\\\\pc\\x y", "", "b=say \"hi\"", "c=it's *"),
+        WindowsLine.split(
+            " batch\tinputs=\"C:\\my data\\\"  \"a=\\\\pc\\x y\" \"\" b=\"say \"\"hi\"\"\" c=\"it's *"));
+    assertEquals(Collections.emptyList(), WindowsLine.split(" "));
+  }
+
+  @Test
+  public void anOldFijiIsToldWhichLibraryItLacks() {
+    String withoutEjml =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .filter(jar -> !jar.contains("ejml"))
+            .collect(Collectors.joining(File.pathSeparator));
+    Path cube =
+        EnviFiles.write(folder.path(), "b", new int[] {3, 1, 2}, new double[] {1, 2, 4, 3, 1, 7});
+    Session.process(Arrays.asList("-cp", withoutEjml), "pca", "input=" + cube, "device=cpu")
+        .failed(1, "needs EJML 0.41 or later, which Fiji has from version 2.16");
+    Error older = new NoSuchMethodError("net.imglib2.RandomAccessibleInterval.getType()");
+    assertTrue(new Failure(older).message().startsWith("Kiln needs ImgLib2 7 or later"));
   }
 
   @Test
