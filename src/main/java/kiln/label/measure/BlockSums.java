@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.Collectors;
 import kiln.core.BlockSource;
@@ -18,6 +19,7 @@ import kiln.core.Planes;
 import kiln.core.Shape;
 import kiln.core.UsageException;
 import kiln.core.View;
+import kiln.device.Execution;
 import kiln.device.Program;
 import kiln.label.MeasureOptions;
 import kiln.label.grid.Grid;
@@ -53,14 +55,19 @@ public final class BlockSums {
   }
 
   /**
-   * The sums of each object that has pixels in a block, by the Java engine.
+   * The sums of each object that has pixels in a block.
    *
    * @param window the block and one more pixel on all sides, as far as the image goes
    * @param firstPass the whole objects from a pass without this, by label. It may be null if only
    *     the extremes are wanted, or not {@linkplain #needsExtremes needed}.
    */
   public List<Part> sum(
-      BlockSource labels, Box block, Box window, Map<Integer, Part> firstPass, Job job) {
+      BlockSource labels,
+      Box block,
+      Box window,
+      Map<Integer, Part> firstPass,
+      Execution execution) {
+    Job job = Job.unwatched();
     Planes own = Planes.allocate(window.shape(), labels.type());
     Blocks.copy(View.of(labels).crop(window), own, job);
     DenseLabels dense = DenseLabels.scan(own, job);
@@ -72,12 +79,25 @@ public final class BlockSums {
         part.copyTo(extremes, object);
       }
     }
-    List<Quantity> placed =
-        quantities(window, extremes).stream()
-            .map(quantity -> new Placed(quantity, block, window))
-            .collect(Collectors.toList());
-    Grid local = Grid.of(window.shape(), options.connectivity());
-    List<Records> sums = JavaMeasureEngine.sum(dense, local, placed, job);
+    List<Quantity> quantities = quantities(window, extremes);
+    Function<Job, List<Records>> inJava =
+        cores -> {
+          List<Quantity> placed =
+              quantities.stream()
+                  .map(quantity -> new Placed(quantity, block, window))
+                  .collect(Collectors.toList());
+          return JavaMeasureEngine.sum(
+              dense, Grid.of(window.shape(), options.connectivity()), placed, cores);
+        };
+    List<Records> sums =
+        execution.run(
+            scope -> {
+              DeviceMeasureEngine device = new DeviceMeasureEngine(scope);
+              return device.fits(window)
+                  ? device.sum(dense, grid, block, window, quantities)
+                  : inJava.apply(job);
+            },
+            inJava);
     Part[] parts = new Part[dense.count()];
     Arrays.setAll(parts, object -> new Part(labelOf.applyAsInt(object), sums, object));
     if (ConvexHulls.areWanted(grid, options)) {
@@ -216,7 +236,10 @@ public final class BlockSums {
     }
   }
 
-  /** Sums a quantity over those pixels of a window that lie in its block, at their true places. */
+  /**
+   * For the Java engine: sums a quantity over those pixels of a window that lie in its block, at
+   * their true places.
+   */
   private static final class Placed implements Quantity {
     private final Quantity quantity;
     private final Box inner;
@@ -240,7 +263,7 @@ public final class BlockSums {
 
     @Override
     public Program program() {
-      throw new IllegalStateException("The kernels cannot measure a block.");
+      return quantity.program();
     }
 
     @Override

@@ -18,7 +18,6 @@ import kiln.device.DeviceImage;
 import kiln.device.Scope;
 import kiln.label.MeasureOptions;
 import kiln.label.grid.Grid;
-import kiln.label.grid.Slab;
 
 /**
  * Measures a label image that is on a device in one piece. Constructing it queues the kernels, and
@@ -65,7 +64,7 @@ public final class DeviceMeasuring {
       check(image);
     }
     grid = HostMeasuring.measurableGrid(labels.shape(), options);
-    kernels = new MeasureKernels(labels, Slab.all(grid), 0, 0);
+    kernels = new MeasureKernels(labels, grid);
     count = highest == UNKNOWN ? kernels.labelRange(scope)[1] : highest;
     add(new ExtentSums(grid), null, null);
     for (DeviceImage image : intensities) {

@@ -1,6 +1,7 @@
 package kiln.label.measure;
 
 import kiln.core.Block;
+import kiln.core.Box;
 import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
@@ -9,10 +10,10 @@ import kiln.device.DeviceImage;
 import kiln.device.Launches;
 import kiln.device.Program;
 import kiln.device.Scope;
+import kiln.label.grid.Grid;
 import kiln.label.grid.GroupLauncher;
-import kiln.label.grid.Slab;
 
-/** Launches the measuring kernels on a label image on the device: a whole one, or a slab. */
+/** Launches the measuring kernels on a label image on the device: a whole one, or a piece. */
 final class MeasureKernels {
   /**
    * What a work-group may cost, in picoseconds. It takes longest if no two pixels share a label.
@@ -34,16 +35,25 @@ final class MeasureKernels {
       Program.of("label/measure/sums.cl", "label/measure/survey.cl").define("END_ROWS", END_ROWS);
 
   private final DeviceImage labels;
-  private final Slab slab;
-  private final int marginRows;
-  private final int marginPlanes;
+  private final Box window;
+  private final Box measured;
+  private final boolean volume;
 
-  /** Measures a slab. {@code labels} holds so many rows and planes of margin before it. */
-  MeasureKernels(DeviceImage labels, Slab slab, int marginRows, int marginPlanes) {
+  /** Measures all of an image. */
+  MeasureKernels(DeviceImage labels, Grid whole) {
+    this(labels, whole, boxOf(whole), boxOf(whole));
+  }
+
+  /** Measures a block of an image. {@code labels} holds the window around it. */
+  MeasureKernels(DeviceImage labels, Grid whole, Box block, Box window) {
     this.labels = labels;
-    this.slab = slab;
-    this.marginRows = marginRows;
-    this.marginPlanes = marginPlanes;
+    this.window = window;
+    measured = block.relativeTo(window);
+    volume = whole.isVolume();
+  }
+
+  static Box boxOf(Grid grid) {
+    return Box.of(Shape.of(grid.width, grid.height, grid.depth));
   }
 
   /**
@@ -82,8 +92,8 @@ final class MeasureKernels {
                 COLUMNS,
                 k ->
                     k.arg(labels.buffer())
-                        .arg(slab.grid.width)
-                        .arg(slab.grid.height)
+                        .arg((int) measured.size(0))
+                        .arg((int) measured.size(1))
                         .arg(first + 1)
                         .arg(offsets.length)
                         .arg(table)
@@ -104,10 +114,9 @@ final class MeasureKernels {
   Buffer sum(
       Scope scope, Quantity quantity, int firstObject, int objects, Buffer values, Buffer lookup) {
     Buffer records = zeros(scope, Records.length(quantity, objects));
-    Shape shape = labels.shape();
-    int[] size = {slab.grid.width, (int) shape.size(1), (int) shape.size(2), 0};
-    int[] box = {marginRows, marginRows + slab.grid.height, marginPlanes, 0};
-    int[] origin = {0, slab.y - marginRows, slab.z - marginPlanes, slab.whole.isVolume() ? 1 : 0};
+    int[] size = ints(window.size(0), window.size(1), window.size(2), measured.end(0));
+    int[] box = ints(measured.min(1), measured.end(1), measured.min(2), measured.min(0));
+    int[] origin = ints(window.min(0), window.min(1), window.min(2), volume ? 1 : 0);
     launcher(scope, quantity.program().define("MEASURE", quantity.name()))
         .run(
             quantity.name(),
@@ -138,8 +147,12 @@ final class MeasureKernels {
   }
 
   private long tiles(int rows) {
-    long across = Launches.groups(slab.grid.width, COLUMNS);
-    return across * Launches.groups(slab.grid.height, rows) * slab.grid.depth;
+    long across = Launches.groups(measured.size(0), COLUMNS);
+    return across * Launches.groups(measured.size(1), rows) * measured.size(2);
+  }
+
+  private static int[] ints(long x, long y, long z, long w) {
+    return new int[] {(int) x, (int) y, (int) z, (int) w};
   }
 
   private static Buffer zeros(Scope scope, int words) {

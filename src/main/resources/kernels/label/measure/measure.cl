@@ -2,8 +2,8 @@
 // records, which are `stride` words apart. One work-group of COLUMNS items per tile; see sums.cl.
 //
 // The image may be a piece with a margin. `box` is the first row to measure, the row after the
-// last, and the first plane. `origin` is (0, y, z) of the piece in the whole, and whether that is a
-// volume.
+// last, the first plane and the first column. `size` is that of the image, and then the column
+// after the last. `origin` is the piece's place in the whole, and whether that is a volume.
 //
 // Method: a tile's parts are combined in a small hash table in local memory, so a huge object costs
 // one set of global atomics per tile. A part that finds no room there goes straight to its record.
@@ -30,16 +30,16 @@ void MEASURE(uint firstGroup, global const LABEL* restrict labels, int4 size, in
   }
   barrier(CLK_LOCAL_MEM_FENCE);
 
-  uint across = (size.x + COLUMNS - 1) / COLUMNS;
+  uint across = (size.w - box.w + COLUMNS - 1) / COLUMNS;
   uint down = (box.y - box.x + ROWS - 1) / ROWS;
   uint tile = firstGroup + get_group_id(0);
-  int4 corner = (int4) (tile % across * COLUMNS, box.x + tile / across % down * ROWS,
+  int4 corner = (int4) (box.w + tile % across * COLUMNS, box.x + tile / across % down * ROWS,
                         box.z + tile / across / down, 0);
   uint4 inWhole = as_uint4(corner) + origin;
   Column column = {size, corner + (int4) (item, 0, 0, 0), 0, min(ROWS, box.y - corner.y)};
   column.index = ((size_t) corner.z * size.y + corner.y) * size.x + column.top.x;
   uint part[FIELDS];
-  if (column.top.x < size.x) {
+  if (column.top.x < size.w) {
     global const LABEL* pixels = labels + column.index;
     uint objects[ROWS];
     uint left = 0;

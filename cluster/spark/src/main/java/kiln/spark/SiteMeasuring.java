@@ -33,10 +33,13 @@ final class SiteMeasuring implements Serializable {
   /** The labels, or null if they are the input. */
   private final SharedStore store;
 
-  SiteMeasuring(Request request, int site, SharedStore store) {
+  private final Reports reports;
+
+  SiteMeasuring(Request request, int site, SharedStore store, Reports reports) {
     this.request = request;
     this.site = site;
     this.store = store;
+    this.reports = reports;
   }
 
   BlockSums sums() {
@@ -84,7 +87,7 @@ final class SiteMeasuring implements Serializable {
               blocks.core(block),
               blocks.window(block),
               firstPass,
-              Job.unwatched())
+              request.execution(reports))
           .stream()
           .collect(Collectors.groupingBy(part -> part.label() / Pages.LABELS))
           .forEach((page, parts) -> pages.add(new Tuple2<>(page, new Tuple2<>(block, parts))));

@@ -37,7 +37,7 @@ final class SparkCluster implements Cluster, AutoCloseable {
     if (work.input() != null) {
       Grid.of(request.siteShape(), work.measureOptions().connectivity());
       request.siteBlocks();
-      new SiteMeasuring(request, 0, null).sums();
+      new SiteMeasuring(request, 0, null, reports).sums();
     }
   }
 
@@ -81,7 +81,7 @@ final class SparkCluster implements Cluster, AutoCloseable {
     List<Measurements> sites = new ArrayList<>();
     Pages.Cache cache = new Pages.Cache();
     for (int site = 0; site < request.sites().size(); site++) {
-      sites.add(new SiteMeasuring(request, site, labels).measure(tasks(), cache));
+      sites.add(new SiteMeasuring(request, site, labels, reports).measure(tasks(), cache));
     }
     return sites;
   }

@@ -117,7 +117,11 @@ public class KilnSparkTest {
     assumeTrue("PoCL is not installed.", found || Boolean.parseBoolean(System.getenv("CI")));
     noise("in.zarr", Shape.of(1030, 24, 1, 3), PixelType.UINT16, 100);
     compare(local(), "divide input=IN/in.zarr divisor=3 output=OUT/d.zarr device=pthread", 2);
-    compare(local(), "label input=IN/in.zarr threshold=80 output=OUT/l.zarr device=pthread", 2);
+    compare(
+        local(),
+        "label input=IN/in.zarr intensity=IN/in.zarr threshold=80 output=OUT/l.zarr"
+            + " table=OUT/t.csv device=pthread",
+        2);
   }
 
   @Test
