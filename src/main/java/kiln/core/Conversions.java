@@ -63,9 +63,16 @@ public final class Conversions {
       case FLOAT32:
         System.arraycopy(block.floats(), from, out, at, n);
         break;
-      default:
+      case INT32:
+        int[] ints = block.ints();
         for (int i = 0; i < n; i++) {
-          out[at + i] = (float) block.get(i);
+          out[at + i] = ints[from + i];
+        }
+        break;
+      default:
+        double[] doubles = block.doubles();
+        for (int i = 0; i < n; i++) {
+          out[at + i] = (float) doubles[from + i];
         }
     }
   }
@@ -78,10 +85,18 @@ public final class Conversions {
       toFloats(from, to.floats(), to.offset());
     } else if (to.type() == PixelType.FLOAT64) {
       toDoubles(from, to.doubles(), to.offset());
+    } else if (from.type() == PixelType.UINT16 && to.type() == PixelType.INT32) {
+      widen(from.shorts(), from.offset(), to.ints(), to.offset(), from.length());
     } else {
       for (int i = 0; i < from.length(); i++) {
         to.set(i, from.get(i));
       }
+    }
+  }
+
+  private static void widen(short[] unsigned, int from, int[] out, int at, int n) {
+    for (int i = 0; i < n; i++) {
+      out[at + i] = unsigned[from + i] & 0xffff;
     }
   }
 

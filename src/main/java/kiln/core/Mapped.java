@@ -31,26 +31,33 @@ final class Mapped implements BlockSource, BlockSink {
 
   @Override
   public void read(long start, Block into) {
-    change.accept(new Scratch().read((BlockSource) base, start, into.length()), into);
+    Scratch scratch = Scratch.borrow();
+    change.accept(scratch.read((BlockSource) base, start, into.length()), into);
+    scratch.giveBack();
   }
 
   @Override
   public void read(Box box, Block into) {
-    change.accept(new Scratch().read((BlockSource) base, box), into);
+    Scratch scratch = Scratch.borrow();
+    change.accept(scratch.read((BlockSource) base, box), into);
+    scratch.giveBack();
   }
 
   @Override
   public void write(long start, Block from) {
-    Scratch scratch = new Scratch();
+    Scratch scratch = Scratch.borrow();
     Block changed = scratch.target((BlockSink) base, start, from.length());
     change.accept(from, changed);
     scratch.commit((BlockSink) base, start, changed);
+    scratch.giveBack();
   }
 
   @Override
   public void write(Box box, Block from) {
-    Block changed = Block.allocate(base.type(), from.length());
+    Scratch scratch = Scratch.borrow();
+    Block changed = scratch.spare(base.type(), from.length());
     change.accept(from, changed);
     ((BlockSink) base).write(box, changed);
+    scratch.giveBack();
   }
 }

@@ -6,7 +6,35 @@ package kiln.core;
  */
 @Internal
 public final class Scratch {
+  /** A thread keeps no larger block between the calls that borrow it. */
+  private static final int MOST_KEPT_BYTES = 1 << 20;
+
+  private static final ThreadLocal<Scratch> IDLE = new ThreadLocal<>();
+
   private Block spare;
+  private Scratch nextIdle;
+
+  /**
+   * One that this thread has used before, for code that has no place to keep its own. A new one for
+   * every call would pass the whole image through the heap.
+   */
+  public static Scratch borrow() {
+    Scratch idle = IDLE.get();
+    if (idle == null) {
+      return new Scratch();
+    }
+    IDLE.set(idle.nextIdle);
+    return idle;
+  }
+
+  /** Ends a {@link #borrow}. It need not be called after a failure. */
+  public void giveBack() {
+    if (spare != null && (long) spare.length() * spare.type().bytes() > MOST_KEPT_BYTES) {
+      spare = null;
+    }
+    nextIdle = IDLE.get();
+    IDLE.set(this);
+  }
 
   /** A range of samples, which the caller must not change. */
   public Block read(BlockSource source, long start, int count) {
