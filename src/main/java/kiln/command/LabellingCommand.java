@@ -13,6 +13,7 @@ import kiln.command.objects.PixelScale;
 import kiln.command.objects.RoiOutput;
 import kiln.command.run.ImageOutput;
 import kiln.command.run.Run;
+import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.KilnException;
 import kiln.core.PixelType;
@@ -21,6 +22,7 @@ import kiln.core.Table;
 import kiln.core.UsageException;
 import kiln.core.View;
 import kiln.device.DeviceImage;
+import kiln.imagej.Canvas;
 import kiln.imagej.Pixels;
 import kiln.imagej.draw.LabelColours;
 import kiln.imagej.roi.Outlines;
@@ -137,7 +139,7 @@ abstract class LabellingCommand extends ObjectCommand {
           cluster != null
               ? cluster.label(image, finder::at)
               : labelling.label(
-                  kept ? image : store,
+                  limited ? inImageJTypes(image) : kept ? image : store,
                   count -> check(limited ? count : 0),
                   measuring,
                   run.execution());
@@ -160,6 +162,11 @@ abstract class LabellingCommand extends ObjectCommand {
       }
       print(run, counts, finder);
     }
+  }
+
+  /** Makes wide labels floats from the start, which spares converting every pixel. */
+  private static BlockSink.Factory inImageJTypes(ImageOutput image) {
+    return (shape, type) -> image.create(shape, Canvas.storage(type));
   }
 
   private int firstChannel() {

@@ -139,9 +139,9 @@ public final class Labelling {
     }
   }
 
-  /** The engines write only UINT16 and INT32, so other types are converted on the way. */
+  /** The engines write only UINT16, INT32 and FLOAT32, so other types are converted on the way. */
   private static BlockSink asLabelSink(BlockSink sink) {
-    if (sink.type() == PixelType.UINT16 || sink.type() == PixelType.INT32) {
+    if (sink.type() == PixelType.UINT16 || sink.type().bytes() == Integer.BYTES) {
       return sink;
     }
     return Blocks.mapInto(sink, PixelType.INT32, Conversions::convert);

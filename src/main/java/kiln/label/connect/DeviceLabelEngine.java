@@ -18,8 +18,8 @@ import kiln.label.grid.Slab;
  * Only labelling by value sends the pixels themselves.
  */
 final class DeviceLabelEngine implements LabelEngine {
-  /** Buffers are sized for the worst image, and this keeps them within 2 GiB. */
-  private static final int MAX_WORDS = 1 << 23;
+  /** The most runs that a slab can have. Each takes two places in a list with 31-bit indices. */
+  private static final int MAX_RUNS = 1 << 29;
 
   /** The number of mask words that are packed from one read of the image. */
   private static final int BATCH = 1 << 12;
@@ -45,7 +45,7 @@ final class DeviceLabelEngine implements LabelEngine {
         Math.min(
             scope.job().budget().available() / bytes, scope.traits().maxBufferBytes() / (8 * runs));
     long onHost = Budget.spareHeap() / (8 * runs);
-    return Math.min(MAX_WORDS, Math.min(onDevice, onHost)) / grid.wordsPerRow();
+    return Math.min(MAX_RUNS / runs, Math.min(onDevice, onHost)) / grid.wordsPerRow();
   }
 
   @Override

@@ -73,7 +73,7 @@ public interface LabelEngine {
   @FunctionalInterface
   interface Painter {
     /**
-     * Writes them to a sink of UINT16 or INT32, from its sample {@code start} on.
+     * Writes them to a sink of UINT16, INT32 or FLOAT32, from its sample {@code start} on.
      *
      * @param finalLabels each object's label, or null to count from 1
      * @param zeroed whether the arrays behind the sink are known to hold zeros there

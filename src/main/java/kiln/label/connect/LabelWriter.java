@@ -7,8 +7,8 @@ import kiln.core.PixelType;
 import kiln.core.Scratch;
 
 /**
- * Writes runs of labels to a sink of UINT16 or INT32, one range of pixels at a time: {@link
- * #begin}, {@link #fill} for each run, then {@link #end}. Each thread has its own.
+ * Writes runs of labels to a sink of UINT16, INT32 or FLOAT32, one range of pixels at a time:
+ * {@link #begin}, {@link #fill} for each run, then {@link #end}. Each thread has its own.
  */
 final class LabelWriter {
   private static final int SHORT_RUN = 64;
@@ -19,7 +19,6 @@ final class LabelWriter {
   private long start;
   private Block block;
   private short[] shorts;
-  private int[] ints;
 
   /**
    * With {@code zeroed}, the arrays behind the sink hold zeros, so the background is not written.
@@ -34,7 +33,6 @@ final class LabelWriter {
     start = first;
     block = scratch.target(sink, first, length);
     shorts = sink.type() == PixelType.UINT16 ? block.shorts() : null;
-    ints = shorts == null ? block.ints() : null;
     if (!zeroed || sink.peek(first, length) == null) {
       fill(0, length, 0);
     }
@@ -45,7 +43,11 @@ final class LabelWriter {
     int first = block.offset() + from;
     int end = block.offset() + to;
     if (shorts == null) {
-      Arrays.fill(ints, first, end, label);
+      if (block.type() == PixelType.INT32) {
+        Arrays.fill(block.ints(), first, end, label);
+      } else {
+        Arrays.fill(block.floats(), first, end, label);
+      }
     } else if (end - first > SHORT_RUN) {
       Arrays.fill(shorts, first, end, (short) label);
     } else if (end - first >= 8) {

@@ -125,7 +125,7 @@ public final class SlabLabelling implements AutoCloseable {
   }
 
   /**
-   * Writes the labels to a sink of UINT16 or INT32 that can hold them.
+   * Writes the labels to a sink of UINT16, INT32 or FLOAT32 that can hold them.
    *
    * @param zeroed whether the arrays behind the sink are known to hold zeros
    */

@@ -131,19 +131,23 @@ public final class DenseLabels implements BlockSource {
 
   @Override
   public void read(long start, Block into) {
-    Block raw = new Scratch().read(source, start, into.length());
     int[] out = into.ints();
     int at = into.offset();
+    Scratch scratch = Scratch.borrow();
+    Block raw = scratch.read(source, start, into.length());
     if (raw.type() == PixelType.UINT16) {
-      short[] shorts = raw.shorts();
+      Conversions.convert(raw, into);
+    } else if (raw.type() == PixelType.INT32) {
+      int[] ints = raw.ints();
       for (int i = 0; i < raw.length(); i++) {
-        out[at + i] = shorts[raw.offset() + i] & 0xffff;
+        out[at + i] = Math.max(0, ints[raw.offset() + i]);
       }
     } else {
       for (int i = 0; i < raw.length(); i++) {
         out[at + i] = Math.max(0, (int) raw.get(i));
       }
     }
+    scratch.giveBack();
     if (labels != null) {
       closeGaps(out, at, at + raw.length());
     }
