@@ -130,6 +130,8 @@ public final class Division {
     images.result.prepare();
     // With its table, the Java engine divides in less time than the copies to and from a device.
     boolean quick = plan.shape.count() < WORTH_A_DEVICE || TableDivider.takes(plan);
+    // It also keeps up with a file, so a device would only add its start and the copies.
+    quick |= images.isStreamed();
     execution
         .unlessJavaIsQuicker(quick)
         .requiring(plan::isExactOn)

@@ -1,6 +1,7 @@
 package kiln.divide;
 
 import java.util.Arrays;
+import kiln.core.Block;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.Blocks;
@@ -28,7 +29,7 @@ import net.imglib2.type.numeric.RealType;
  * A flat-field correction, prepared once for any number of images: {@code (input - dark) * mean /
  * (flat - dark)}, in double precision, rounded as {@link Division} does. The mean is that of the
  * finite values of {@code flat - dark} in each x-y plane. The references are repeated along each
- * axis where their size is 1. It holds copies of them as doubles, and is immutable.
+ * axis where their size is 1. It holds copies of them, and is immutable.
  */
 public final class FlatField {
   /** The flat image, minus the dark one if it holds the dark signal. */
@@ -67,19 +68,18 @@ public final class FlatField {
   @Internal
   public static FlatField of(BlockSource flat, BlockSource dark, boolean flatHasDark, Job job) {
     Shape shape = dark == null ? flat.shape() : commonShape(flat.shape(), dark.shape());
-    Planes divisors = inDoubles(flat, shape, job);
-    Planes offsets = dark == null ? null : inDoubles(dark, shape, job);
+    // Integers take half the memory, which every plane of the input has to read.
+    boolean narrow = flat.type().bytes() <= 2 && (dark == null || dark.type().bytes() <= 2);
+    PixelType type = narrow ? PixelType.INT32 : PixelType.FLOAT64;
+    Planes divisors = copy(flat, shape, type, job);
+    Planes offsets = dark == null ? null : copy(dark, shape, type, job);
     FlatStatistics statistics = new FlatStatistics(divisors.count());
     job.forEach(
         divisors.count(),
         piece -> {
           int plane = (int) piece;
-          double[] values = (double[]) divisors.array(plane);
-          double[] subtracted = offsets == null ? null : (double[]) offsets.array(plane);
-          if (subtracted != null && flatHasDark) {
-            Arrays.setAll(values, i -> values[i] - subtracted[i]);
-          }
-          statistics.add(plane, values, subtracted);
+          Block subtracted = offsets == null ? null : Block.wrap(type, offsets.array(plane));
+          statistics.add(plane, Block.wrap(type, divisors.array(plane)), subtracted, flatHasDark);
         });
     return new FlatField(divisors, offsets, statistics.means(), statistics);
   }
@@ -121,8 +121,8 @@ public final class FlatField {
     Shape planes = means.length == 1 ? Shape.SAMPLE : shape().with(Shape.X, 1).with(Shape.Y, 1);
     View ownMeans = Division.partFor(box, Planes.wrap(planes, PixelType.FLOAT64, means));
     return new FlatField(
-        inDoubles(light, size, job),
-        dark == null ? null : inDoubles(Division.partFor(box, dark), size, job),
+        copy(light, size, divisors.type(), job),
+        dark == null ? null : copy(Division.partFor(box, dark), size, dark.type(), job),
         Blocks.readAll(ownMeans, PixelType.FLOAT64).doubles(),
         statistics);
   }
@@ -189,8 +189,8 @@ public final class FlatField {
     return Shape.of(sizes);
   }
 
-  private static Planes inDoubles(BlockSource image, Shape shape, Job job) {
-    Planes planes = Planes.allocate(shape, PixelType.FLOAT64);
+  private static Planes copy(BlockSource image, Shape shape, PixelType type, Job job) {
+    Planes planes = Planes.allocate(shape, type);
     Blocks.copy(View.of(image).repeatTo(shape), planes, job);
     return planes;
   }

@@ -16,6 +16,9 @@ interface Divider {
     if (TableDivider.takes(plan)) {
       return new TableDivider();
     }
+    if (CameraDivider.takes(plan)) {
+      return new CameraDivider(plan.options.zero());
+    }
     return plan.isFloatDivision()
         ? new FloatDivider(plan.options.zero())
         : new DoubleDivider(plan.options, losses);

@@ -99,6 +99,15 @@ public final class DivisionPlan {
     return piece.min(1) * pixelsPerScale() + piece.min(0);
   }
 
+  boolean hasFiniteScales() {
+    for (double scale : scales) {
+      if (!Double.isFinite(scale)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   boolean isUnscaled() {
     return scales.length == 1 && scales[0] == 1;
   }

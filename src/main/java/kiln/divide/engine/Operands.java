@@ -20,6 +20,11 @@ public final class Operands {
     this.result = result;
   }
 
+  /** Whether the result is stored elsewhere than in arrays, as in a file. */
+  public boolean isStreamed() {
+    return result.peek(0, 1) == null;
+  }
+
   /** The same, with the divisor and the dark image repeated to the result's size. */
   Operands repeated() {
     return new Operands(a, repeat(b), dark == null ? null : repeat(dark), result);
