@@ -52,12 +52,17 @@ public class HeldImage implements AutoCloseable {
         title, new SourceStack(samples, samples::close), samples.shape(), samples.type());
   }
 
-  /** Leaves any file to the image, so that it lasts for as long as anything can read it. */
-  public void handOver() {
-    if (spill != null) {
-      spill.samples().close();
-      spill = null;
+  /**
+   * Leaves any file to the image, so that it lasts for as long as anything can read it. Returns
+   * whether there is one.
+   */
+  public boolean handOver() {
+    if (spill == null) {
+      return false;
     }
+    spill.samples().close();
+    spill = null;
+    return true;
   }
 
   /** Deletes any file that was not handed over. */

@@ -115,14 +115,16 @@ public final class Pixels {
         shape.with(Shape.CHANNEL, RGB_CHANNELS * shape.size(Shape.CHANNEL)),
         PixelType.UINT8,
         (start, into) -> {
+          Scratch scratch = Scratch.borrow();
           for (int done = 0; done < into.length(); ) {
             long index = (start + done) / plane;
             long within = (start + done) % plane;
             int count = (int) Math.min(into.length() - done, plane - within);
-            Block run = new Scratch().read(packed, index / RGB_CHANNELS * plane + within, count);
+            Block run = scratch.read(packed, index / RGB_CHANNELS * plane + within, count);
             extract(run, 16 - 8 * (int) (index % RGB_CHANNELS), into.slice(done, count));
             done += count;
           }
+          scratch.giveBack();
         });
   }
 

@@ -186,8 +186,9 @@ public final class ImageOutput implements BlockSink.Factory {
       save(image, job);
       return Optional.empty();
     }
-    held.handOver();
-    if (image.getStack() instanceof SourceStack) {
+    // Asking for the stack of a result in memory would scan a plane for its range.
+    boolean inFile = held.handOver() || given != null && image.getStack() instanceof SourceStack;
+    if (inFile) {
       ClosedImages.watch(image);
     }
     return Optional.of(image);

@@ -8,6 +8,7 @@ import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Predicate;
 import kiln.core.Internal;
 import kiln.imagej.FileStack;
 import kiln.imagej.SourceStack;
@@ -33,11 +34,11 @@ public final class ImageFiles {
 
   /** Opens a file by a path that {@link Selectors} may follow. */
   public static ImagePlus open(Selectors named) {
-    return open(named, true);
+    return open(named, file -> true);
   }
 
-  /** With {@code preload}, a small image gets the pixels of its first plane. */
-  static ImagePlus open(Selectors named, boolean preload) {
+  /** A small image gets the pixels of its first plane, if its file passes a test. */
+  static ImagePlus open(Selectors named, Predicate<ImageFile> preload) {
     try (ImageFile file = Formats.open(named)) {
       Path path = Glob.of(named.path()).map(Glob::base).orElseGet(named::file);
       if (file.files().contains(path.toAbsolutePath().getParent())) {
@@ -47,7 +48,7 @@ public final class ImageFiles {
       ImagePlus stored =
           file instanceof ImageJFile
               ? ((ImageJFile) file).image()
-              : FileStack.imageOf(file, path, preload);
+              : FileStack.imageOf(file, path, preload.test(file));
       stored.setProperty(FIRST_FILE, file.files().get(0));
       if (file.seriesCount() > 1 && !named.value(Selectors.SERIES).isPresent()) {
         ReadingNotes.add(

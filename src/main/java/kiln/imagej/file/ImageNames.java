@@ -8,8 +8,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.Shape;
 import kiln.io.Formats;
 import kiln.io.ImageList;
+import kiln.io.image.ImageFile;
 import kiln.io.image.Selectors;
 
 /**
@@ -20,6 +22,9 @@ import kiln.io.image.Selectors;
 public final class ImageNames {
   /** The property that keeps the text by which an image was opened. It is not saved. */
   private static final String OPENED_AS = "kiln.openedAs";
+
+  /** Loading the first plane of an image of so many samples costs next to nothing. */
+  private static final long FEW_SAMPLES = 1 << 20;
 
   private ImageNames() {}
 
@@ -43,7 +48,7 @@ public final class ImageNames {
               ? "There is no file or open image named '" + named.path() + "'."
               : "'" + named.suffix() + "' must follow a file's path, not an open image's title.");
     }
-    ImagePlus image = ImageFiles.open(named, preload);
+    ImagePlus image = ImageFiles.open(named, file -> preload && isWorthLoading(file));
     image.setProperty(OPENED_AS, name);
     return image;
   }
@@ -77,6 +82,17 @@ public final class ImageNames {
   /** Text that finds the images again. */
   public static String of(List<ImagePlus> images) {
     return images.stream().map(ImageNames::of).collect(Collectors.joining(","));
+  }
+
+  /**
+   * Commands read uncompressed samples from their file sooner than the heap takes them. Channels
+   * need their pixels for their display ranges.
+   */
+  private static boolean isWorthLoading(ImageFile file) {
+    Shape shape = file.info().shape();
+    return shape.count() <= FEW_SAMPLES
+        || shape.size(Shape.CHANNEL) > 1
+        || file.samples().chunk().count() > 1;
   }
 
   private static String of(ImagePlus image) {
