@@ -2,8 +2,11 @@ package kiln.divide;
 
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
+import java.util.Arrays;
 import java.util.Random;
+import kiln.core.Blocks;
 import kiln.core.Imgs;
 import kiln.core.Job;
 import kiln.core.PixelType;
@@ -49,6 +52,28 @@ public class FlatFieldTest extends OnEveryEngine {
             Reference.quotient(x[i] - d[i % PLANE], f[i % f.length] - d[i % PLANE], type, scaled);
       }
       check(field, input, type, expected);
+    }
+  }
+
+  /** Few levels make every case common: 0 / 0, either infinity, and a negative zero. */
+  @Test
+  public void integerAndFloatReferencesGiveTheSameBitsUnderEveryZeroRule() {
+    Random random = new Random(2);
+    Shape plane = Shape.of(83, 71);
+    Planes input = Images.of(PixelType.UINT16, SHAPE, i -> random.nextInt(4) * 21_845);
+    Planes flat = Images.of(PixelType.UINT16, plane, i -> random.nextInt(4) * 21_845);
+    Planes dark = Images.of(PixelType.UINT16, plane, i -> random.nextInt(2) * 21_845);
+    for (ZeroRule zero : ZeroRule.values()) {
+      float[][] results = new float[2][(int) SHAPE.count()];
+      for (int i = 0; i < results.length; i++) {
+        FlatField.of(i == 0 ? flat : Blocks.as(PixelType.FLOAT32, flat), dark, Job.unwatched())
+            .apply(
+                input,
+                Planes.wrap(SHAPE, PixelType.FLOAT32, results[i]),
+                DivideOptions.defaults().withZero(zero),
+                engine.execution());
+      }
+      assertTrue(zero.name(), Arrays.equals(results[0], results[1]));
     }
   }
 
