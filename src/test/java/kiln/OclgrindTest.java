@@ -25,6 +25,7 @@ import kiln.core.Shape;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.ImageObject;
+import kiln.device.Probe;
 import kiln.device.Profile;
 import kiln.device.Scope;
 import kiln.testing.Engine;
@@ -137,6 +138,7 @@ public class OclgrindTest {
       DeviceImage bands = scope.upload(Images.random(PixelType.UINT8, Shape.of(5, 3, 2), 1));
       ImageObject.multiBand(scope, bands).toImage();
     }
+    Probe.test(Execution.on("Oclgrind").device());
     Profile.drainLongest().keySet().forEach(System.out::println);
   }
 }

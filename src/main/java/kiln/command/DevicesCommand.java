@@ -1,27 +1,22 @@
 package kiln.command;
 
-import java.util.Arrays;
-import java.util.Random;
+import ij.IJ;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import kiln.command.run.Run;
-import kiln.core.Blocks;
 import kiln.core.Budget;
-import kiln.core.Imgs;
 import kiln.core.Job;
-import kiln.core.KilnException;
-import kiln.core.PixelType;
 import kiln.device.Device;
 import kiln.device.Devices;
-import kiln.device.Execution;
 import kiln.device.Traits;
-import kiln.divide.DivideOptions;
-import kiln.divide.Division;
-import kiln.label.LabelOptions;
-import kiln.label.Labelling;
+import kiln.device.system.Loader;
+import kiln.device.system.Verdict;
 import net.imglib2.img.Img;
-import net.imglib2.img.array.ArrayImgs;
-import net.imglib2.type.numeric.integer.UnsignedShortType;
 import org.scijava.command.Command;
 import org.scijava.plugin.Plugin;
+import org.scijava.util.VersionUtils;
 
 /** Kiln Devices: what Kiln can run on, and whether each device gives the right results. */
 @Plugin(
@@ -33,24 +28,22 @@ import org.scijava.plugin.Plugin;
     visible = false,
     headless = true)
 public final class DevicesCommand extends KilnCommand {
-  private static final int SIDE = 257;
-
   @Override
   void execute(Run run) {
+    describeSystem(run);
+    Devices.lookAgain();
+    Devices.brokenDrivers().forEach(run::say);
+    List<Device> devices = Devices.all();
+    int failed = 0;
+    for (int i = 0; i < devices.size(); i++) {
+      Device device = devices.get(i);
+      List<Verdict> verdicts = SelfTest.of(device, run.progress().step(i, devices.size()));
+      Devices.keepSelfTest(device, verdicts);
+      failed += describe(run, device, verdicts) ? 0 : 1;
+    }
     Device chosen = run.execution().device();
     run.print("device", chosen == null ? "cpu" : chosen.name());
-    run.say("cpu: the Java engine, on " + Job.threads() + " threads.");
-    int[] expected = selfTest(Execution.cpu());
-    int failed = 0;
-    for (Device device : Devices.all()) {
-      run.job().checkCancelled();
-      String problem = problemOf(device, expected);
-      failed += problem == null ? 0 : 1;
-      run.say(
-          describe(device.traits())
-              + (problem == null ? " Self-test passed." : " SELF-TEST FAILED. " + problem));
-    }
-    run.print("opencl_devices", Devices.all().size());
+    run.print("opencl_devices", devices.size());
     run.print("failed", failed);
     run.say(
         Devices.bestGpu()
@@ -58,36 +51,71 @@ public final class DevicesCommand extends KilnCommand {
             .orElse("auto takes cpu. " + Devices.whyNoGpu()));
   }
 
-  private static String describe(Traits traits) {
-    return traits.name()
-        + (traits.isGpu() ? ": a GPU with " : ": not a GPU, with ")
-        + (traits.memoryBytes() / Budget.MIB + " MiB and ")
-        + (traits.hasFp64() ? "fp64; " : "no fp64; ")
-        + (traits.driver() + ".");
+  private static void describeSystem(Run run) {
+    run.say(
+        ("Kiln " + Catalogue.version() + ", ImageJ " + IJ.getFullVersion())
+            + (", ImgLib2 "
+                + VersionUtils.getVersion(Img.class)
+                + ", "
+                + "JOCL "
+                + Loader.joclVersion()
+                + "."));
+    run.say(
+        String.format(
+            Locale.ROOT,
+            "Java %s (%s) with a heap of %d MiB, on %s %s, %s.",
+            System.getProperty("java.version"),
+            System.getProperty("java.vendor"),
+            Runtime.getRuntime().maxMemory() / Budget.MIB,
+            System.getProperty("os.name"),
+            System.getProperty("os.version"),
+            System.getProperty("os.arch")));
+    System.getProperties().stringPropertyNames().stream()
+        .filter(name -> name.startsWith("kiln."))
+        .sorted()
+        .forEach(name -> run.say("Started with -D" + name + "=" + System.getProperty(name)));
+    run.say("cpu: the Java engine, on " + Job.threads() + " threads.");
   }
 
-  private static String problemOf(Device device, int[] expected) {
-    try {
-      boolean same = Arrays.equals(expected, selfTest(Execution.on(device)));
-      return same ? null : "Its results differ from the Java engine's. Update the driver.";
-    } catch (KilnException e) {
-      return e.getMessage();
+  /** Returns whether the device passed. */
+  private static boolean describe(Run run, Device device, List<Verdict> verdicts) {
+    Traits traits = device.traits();
+    boolean passed =
+        verdicts.stream().noneMatch(Verdict::isFailure)
+            && verdicts.stream().anyMatch(verdict -> verdict.kind() == Verdict.Kind.PASSED);
+    run.say(
+        device.name()
+            + (traits.isGpu() ? ": a GPU with " : ": not a GPU, with ")
+            + (traits.memoryBytes() / Budget.MIB + " MiB and ")
+            + (traits.hasFp64() ? "fp64; " : "no fp64; ")
+            + traits.driver()
+            + (passed ? ". Self-test passed." : ". SELF-TEST FAILED."));
+    run.say(
+        String.format(
+            Locale.ROOT,
+            "  Platform %s; %d compute units; %s memory; buffers of %d MiB; work-groups of %d with"
+                + " %d KiB; %s floats%s.",
+            traits.platform(),
+            traits.computeUnits(),
+            traits.isIntegrated() ? "the host's" : "its own",
+            traits.maxBufferBytes() / Budget.MIB,
+            traits.group(Integer.MAX_VALUE),
+            traits.localBytes() / 1024,
+            traits.hasIeeeFloats() ? "IEEE" : "relaxed",
+            traits.isNvidia() ? "; compute capability " + traits.computeCapability() / 10.0 : ""));
+    Set<String> sound = new LinkedHashSet<>();
+    verdicts.forEach(verdict -> sound.add(SelfTest.verbOf(verdict.step())));
+    sound.remove(SelfTest.verbOf(SelfTest.START));
+    for (Verdict verdict : verdicts) {
+      if (verdict.kind() != Verdict.Kind.PASSED) {
+        sound.remove(SelfTest.verbOf(verdict.step()));
+        String lead = verdict.isFailure() ? "  Failed " : "  Could not test ";
+        run.say(lead + verdict.step() + ": " + verdict.reason());
+      }
     }
-  }
-
-  /**
-   * Divides noise by noise and labels the result, which takes arithmetic, atomics and transfers.
-   */
-  private static int[] selfTest(Execution execution) {
-    Random random = new Random(1);
-    Img<UnsignedShortType> a = ArrayImgs.unsignedShorts(SIDE, SIDE);
-    Img<UnsignedShortType> b = ArrayImgs.unsignedShorts(SIDE, SIDE);
-    a.forEach(pixel -> pixel.set(random.nextInt(1 << 16)));
-    b.forEach(pixel -> pixel.set(random.nextInt(1 << 16)));
-    Img<UnsignedShortType> ratio = Division.divide(a, b, DivideOptions.defaults(), execution);
-    LabelOptions options = LabelOptions.defaults().withThreshold(1);
-    return Blocks.readAll(
-            Imgs.source(Labelling.label(ratio, options, execution).image()), PixelType.INT32)
-        .ints();
+    if (!sound.isEmpty()) {
+      run.say("  Passed: " + String.join(", ", sound) + ".");
+    }
+    return passed;
   }
 }

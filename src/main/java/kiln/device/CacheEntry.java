@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
+import kiln.device.system.CacheFolder;
 
 /**
  * One program's binary on disk, followed by its SHA-256. Drivers crash on damaged binaries, so one

@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import kiln.core.Budget;
 import kiln.core.Internal;
 import kiln.core.Job;
@@ -38,11 +39,17 @@ public final class Device {
   private final AtomicLong queuesGiven = new AtomicLong();
   private volatile cl_context context;
 
+  /** What to tell the user when the next scope opens, or null. */
+  private final AtomicReference<String> note = new AtomicReference<>();
+
+  private volatile String name;
+
   Device(cl_platform_id platform, cl_device_id id, Limits limits) {
     this.platform = platform;
     this.id = id;
     this.limits = limits;
     traits = new Traits(id, limits);
+    name = traits.name();
     // The rest is left to the display, the driver and other programs.
     budget = new Budget(traits.memoryBytes() / 4 * 3);
     turns = new Turns(budget);
@@ -57,8 +64,17 @@ public final class Device {
     return device;
   }
 
+  /** The driver's name for it, with a number such as {@code #2} if an earlier device has it too. */
   public String name() {
-    return traits.name();
+    return name;
+  }
+
+  void number(int amongNamesakes) {
+    name = traits.name() + " #" + amongNamesakes;
+  }
+
+  void noteOnNextUse(String message) {
+    note.set(message);
   }
 
   public Traits traits() {
@@ -67,7 +83,9 @@ public final class Device {
 
   /** The same hardware as a separate device, with a context of its own. */
   public Device limitedTo(Limits lesser) {
-    return new Device(platform, id, lesser);
+    Device device = new Device(platform, id, lesser);
+    device.name = name;
+    return device;
   }
 
   /** The bytes that open scopes hold. */
@@ -82,6 +100,10 @@ public final class Device {
 
   /** Opens a scope that may hold {@code memory} bytes, within the budget that all scopes share. */
   Scope open(Monitor monitor, long memory) {
+    String message = monitor == Monitor.NONE ? null : note.getAndSet(null);
+    if (message != null) {
+      monitor.notice(message);
+    }
     return new Scope(this, new Job(monitor, budget.share(memory)));
   }
 

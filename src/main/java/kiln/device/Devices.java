@@ -1,120 +1,270 @@
 package kiln.device;
 
+import static java.util.Collections.singletonList;
+
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import kiln.core.Internal;
 import kiln.core.KilnException;
-import org.jocl.CL;
-import org.jocl.cl_device_id;
-import org.jocl.cl_platform_id;
+import kiln.device.system.Installation;
+import kiln.device.system.Loader;
+import kiln.device.system.Trials;
+import kiln.device.system.Verdict;
+import kiln.device.system.Verdict.Kind;
+import kiln.device.system.Verdicts;
 
-/** The OpenCL devices of this machine, looked up once, on first use. */
+/**
+ * The OpenCL devices of this machine, looked up on first use. This process loads a driver, or
+ * starts a device, only once a {@link Probe} has survived that in a child process. The verdicts are
+ * kept, so later starts need no child.
+ */
 @Internal
 public final class Devices {
-  private static final String NO_LIBRARY = "The OpenCL library is missing or does not load.";
   private static final String ADVICE =
       " Install your graphics card's driver, with its OpenCL part.";
+  private static final String RETRY = " Update the driver, or test it again with Kiln Devices.";
 
-  /** JOCL's constant is -1, which Mesa refuses. */
-  private static final long ALL_TYPES = 0xFFFFFFFFL;
+  /** A device's verdict holds while this does. Raise it when the probe changes. */
+  private static final String PROBE_VERSION = "probe 1";
 
+  private static Devices known;
+
+  private final boolean probing = !"false".equals(System.getProperty("kiln.probe"));
   private final List<Device> found = new ArrayList<>();
-  private String problem = "No OpenCL driver lists a GPU.";
 
-  private Devices() {
-    if (Loader.isAbsent()) {
-      problem = NO_LIBRARY;
-      return;
-    }
-    try {
-      Signals.prepare();
-      for (cl_platform_id platform : platforms()) {
-        addDevicesOf(platform);
-        Signals.restore();
-      }
-    } catch (LinkageError e) {
-      problem = NO_LIBRARY;
-    }
+  /** The steps of the listing that did not pass. */
+  private final List<Verdict> drivers = new ArrayList<>();
+
+  /** What each device that has been asked for did not pass. */
+  private final Map<Device, List<Verdict>> faults = new HashMap<>();
+
+  private Optional<Device> best;
+
+  private Devices() {}
+
+  /** Every device, sound or not, in the order in which {@code auto} prefers them. */
+  public static synchronized List<Device> all() {
+    return Collections.unmodifiableList(known().found);
   }
 
-  public static List<Device> all() {
-    return Collections.unmodifiableList(Holder.INSTANCE.found);
-  }
-
-  /**
-   * The device that {@code auto} takes: a discrete GPU before an integrated one, then by memory.
-   */
-  public static Optional<Device> bestGpu() {
-    return all().stream()
-        .filter(device -> device.traits().isGpu())
-        .max(
-            Comparator.comparing((Device device) -> !device.traits().isIntegrated())
-                .thenComparingLong(device -> device.traits().memoryBytes()));
+  /** The device that {@code auto} takes: the first GPU that has failed no test. */
+  public static synchronized Optional<Device> bestGpu() {
+    Devices devices = known();
+    if (devices.best == null) {
+      devices.best = devices.choose();
+    }
+    return devices.best;
   }
 
   /** Why there is no GPU, and how to get one. */
-  public static String whyNoGpu() {
-    return Holder.INSTANCE.problem + ADVICE;
+  public static synchronized String whyNoGpu() {
+    bestGpu();
+    String leftOut = known.leftOut();
+    if (!leftOut.isEmpty()) {
+      return leftOut;
+    }
+    return (known.drivers.isEmpty() ? "No OpenCL driver lists a GPU." : Discovery.NO_LIBRARY)
+        + ADVICE;
   }
 
-  /** The device whose name holds the text, in any case. A whole name wins, then a GPU. */
-  static Device named(String part) {
+  /** A sentence on each driver that is left out. */
+  public static synchronized List<String> brokenDrivers() {
+    List<String> sentences = new ArrayList<>();
+    for (Verdict driver : known().drivers) {
+      if (driver.isFailure()) {
+        sentences.add(driver.step() + " is left out. " + driver.reason());
+      }
+    }
+    return sentences;
+  }
+
+  /** Gives the drivers that are left out another chance. */
+  public static synchronized void lookAgain() {
+    if (!brokenDrivers().isEmpty()) {
+      new Verdicts(Installation.describe()).forgetProbe();
+      Devices before = known;
+      known = null;
+      // A device that is in use keeps its context and its budget.
+      known()
+          .found
+          .replaceAll(
+              device ->
+                  before.found.stream()
+                      .filter(old -> old.id().equals(device.id()))
+                      .findFirst()
+                      .orElse(device));
+    }
+  }
+
+  /** Keeps how a device did in the whole self-test. After a failure {@code auto} passes it over. */
+  public static synchronized void keepSelfTest(Device device, List<Verdict> verdicts) {
+    List<Verdict> failures =
+        verdicts.stream().filter(Verdict::isFailure).collect(Collectors.toList());
+    if (!failures.isEmpty() || verdicts.stream().anyMatch(each -> each.kind() == Kind.PASSED)) {
+      verdictsOn(device).keepSelfTest(failures);
+      known().faults.put(device, failures);
+      known.best = null;
+      device.noteOnNextUse(null);
+    }
+  }
+
+  /** The device whose name holds the text, in any case. A whole name wins, then the better one. */
+  static synchronized Device named(String part) {
     String wanted = part.toLowerCase(Locale.ROOT);
-    return all().stream()
-        .filter(device -> device.name().toLowerCase(Locale.ROOT).contains(wanted))
-        .max(
-            Comparator.comparing((Device device) -> device.name().equalsIgnoreCase(part))
-                .thenComparing(device -> device.traits().isGpu()))
-        .orElseThrow(() -> missing(part));
+    Device match = null;
+    for (Device device : all()) {
+      String name = device.name().toLowerCase(Locale.ROOT);
+      if (name.equals(wanted) || match == null && name.contains(wanted)) {
+        match = device;
+      }
+    }
+    if (match == null) {
+      throw missing(part);
+    }
+    for (Verdict fault : known.faultsOf(match)) {
+      if (fault.isFatal()) {
+        throw new DeviceUnusableException(match.name() + " is left out. " + why(fault) + RETRY);
+      } else if (fault.isFailure()) {
+        match.noteOnNextUse("Do not trust " + match.name() + ". " + why(fault) + RETRY);
+      }
+    }
+    return match;
   }
 
   private static KilnException missing(String part) {
     String names = all().stream().map(d -> ", '" + d.name() + "'").collect(Collectors.joining());
+    String hint = bestGpu().isPresent() ? known.leftOut() : whyNoGpu();
     return new KilnException(
         "No OpenCL device has '"
             + part
             + "' in its name. The choices are auto, cpu"
             + names
             + "."
-            + (bestGpu().isPresent() ? "" : " " + whyNoGpu()));
+            + (hint.isEmpty() ? "" : " " + hint));
   }
 
-  private static cl_platform_id[] platforms() {
-    int[] count = new int[1];
-    if (Cl.status(() -> CL.clGetPlatformIDs(0, null, count)) != CL.CL_SUCCESS || count[0] == 0) {
-      return new cl_platform_id[0];
+  private static Devices known() {
+    if (known == null) {
+      Devices devices = new Devices();
+      devices.lookUp();
+      known = devices;
     }
-    cl_platform_id[] platforms = new cl_platform_id[count[0]];
-    int code = Cl.status(() -> CL.clGetPlatformIDs(platforms.length, platforms, null));
-    return code == CL.CL_SUCCESS ? platforms : new cl_platform_id[0];
+    return known;
   }
 
-  /** One broken driver must not hide the devices of the others. */
-  private void addDevicesOf(cl_platform_id platform) {
-    int[] count = new int[1];
-    Cl.status(() -> CL.clGetDeviceIDs(platform, ALL_TYPES, 0, null, count));
-    if (count[0] == 0) {
+  private void lookUp() {
+    if (Loader.isAbsent()) {
+      drivers.add(new Verdict(Discovery.LOADING, Kind.UNTESTED, Discovery.NO_LIBRARY));
       return;
     }
-    cl_device_id[] ids = new cl_device_id[count[0]];
-    try {
-      Cl.call(
-          "list a driver's devices",
-          () -> CL.clGetDeviceIDs(platform, ALL_TYPES, ids.length, ids, null));
-      for (cl_device_id id : ids) {
-        found.add(new Device(platform, id, Limits.NONE));
-      }
-    } catch (KilnException e) {
-      problem = e.getMessage();
+    Verdicts kept = new Verdicts(Installation.describe());
+    List<Verdict> fatal = probing ? kept.recall() : Collections.<Verdict>emptyList();
+    List<Verdict> probed = Collections.emptyList();
+    Discovery discovery = new Discovery();
+    if (fatal == null) {
+      // Once the child has come to a device, this process can load the drivers beside it.
+      probed =
+          probe(
+              "",
+              (step, soFar) -> {
+                if (Probe.isTest(step)) {
+                  discovery.start(fatalToList(soFar));
+                }
+              });
+      fatal = fatalToList(probed);
+      kept.keepProbe(fatal);
+    }
+    discovery.start(fatal);
+    if (!discovery.finish(found, drivers)) {
+      kept.forgetProbe();
+    }
+    for (Device device : found) {
+      keepProbe(device, probed);
     }
   }
 
-  private static final class Holder {
-    static final Devices INSTANCE = new Devices();
+  private Optional<Device> choose() {
+    for (Device device : found) {
+      if (device.traits().isGpu() && faultsOf(device).isEmpty()) {
+        String leftOut = leftOut();
+        device.noteOnNextUse(leftOut.isEmpty() ? null : leftOut);
+        return Optional.of(device);
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<Verdict> faultsOf(Device device) {
+    if (!faults.containsKey(device)) {
+      List<Verdict> kept = verdictsOn(device).recall();
+      if (kept != null || !probing) {
+        faults.put(device, kept != null ? kept : Collections.<Verdict>emptyList());
+      } else {
+        List<Verdict> probed = probe(device.name(), (step, soFar) -> {});
+        String absent = "The process that tests it did not find it.";
+        faults.put(device, singletonList(new Verdict(Probe.stepOf(device), Kind.UNTESTED, absent)));
+        keepProbe(device, probed);
+      }
+    }
+    return faults.get(device);
+  }
+
+  private List<Verdict> probe(String device, Trials.Watcher watcher) {
+    return Trials.run(new Probe(), device, drivers, Trials.patienceSeconds(), watcher);
+  }
+
+  /** Keeps a probe's verdict on a device, if it has one. An earlier self-test counts for more. */
+  private void keepProbe(Device device, List<Verdict> probed) {
+    for (Verdict verdict : probed) {
+      if (verdict.step().equals(Probe.stepOf(device))) {
+        List<Verdict> failed =
+            verdict.kind() == Kind.PASSED ? Collections.emptyList() : singletonList(verdict);
+        Verdicts kept = verdictsOn(device);
+        if (verdict.isFailure()) {
+          kept.forgetProbe();
+        }
+        if (verdict.kind() != Kind.UNTESTED) {
+          kept.keepProbe(failed);
+        }
+        List<Verdict> earlier = kept.recall();
+        faults.put(device, earlier == null || earlier.isEmpty() ? failed : earlier);
+      }
+    }
+  }
+
+  /** Sentences on the drivers and GPUs that {@code auto} has passed over, or nothing. */
+  private String leftOut() {
+    List<String> sentences = brokenDrivers();
+    for (Device device : found) {
+      List<Verdict> failed = faults.get(device);
+      if (device.traits().isGpu() && failed != null && !failed.isEmpty()) {
+        sentences.add(device.name() + " is left out. " + why(failed.get(0)));
+      }
+    }
+    return sentences.isEmpty() ? "" : String.join(" ", sentences) + RETRY;
+  }
+
+  private static String why(Verdict fault) {
+    return Probe.isTest(fault.step())
+        ? fault.reason()
+        : "It failed the self-test of " + fault.step() + ". " + fault.reason();
+  }
+
+  private static List<Verdict> fatalToList(List<Verdict> probed) {
+    return probed.stream()
+        .filter(verdict -> verdict.isFatal() && !Probe.isTest(verdict.step()))
+        .collect(Collectors.toList());
+  }
+
+  private static Verdicts verdictsOn(Device device) {
+    Traits traits = device.traits();
+    return new Verdicts(
+        String.join("\n", device.name(), traits.platform(), traits.driver(), PROBE_VERSION));
   }
 }

@@ -25,6 +25,7 @@ import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
 import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
 
 /** What an OpenCL device is and can do, within the {@link Limits} that it was opened with. */
 @Internal
@@ -32,7 +33,11 @@ public final class Traits {
   private static final int COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
   private static final int COMPUTE_CAPABILITY_MINOR_NV = 0x4001;
 
+  /** Windows' renderer on the processor, which OpenCLOn12 may list as a GPU. */
+  private static final String SOFTWARE_RENDERER = "Microsoft Basic Render Driver";
+
   private final String name;
+  private final String platform;
   private final String driver;
   private final boolean gpu;
   private final boolean integrated;
@@ -49,9 +54,16 @@ public final class Traits {
   @SuppressWarnings("deprecation") // OpenCL 1.2 has no other way to tell an integrated GPU.
   Traits(cl_device_id id, Limits limits) {
     name = text(id, CL_DEVICE_NAME);
+    cl_platform_id owner = new cl_platform_id();
+    Cl.call(
+        "describe a device",
+        () -> clGetDeviceInfo(id, CL.CL_DEVICE_PLATFORM, Sizeof.POINTER, Pointer.to(owner), null));
+    platform = nameOf(owner);
     String vendor = text(id, CL_DEVICE_VENDOR);
     driver = text(id, CL_DEVICE_VERSION) + ", driver " + text(id, CL_DRIVER_VERSION);
-    gpu = (wide(id, CL_DEVICE_TYPE, Sizeof.cl_long) & CL_DEVICE_TYPE_GPU) != 0;
+    gpu =
+        (wide(id, CL_DEVICE_TYPE, Sizeof.cl_long) & CL_DEVICE_TYPE_GPU) != 0
+            && !name.equals(SOFTWARE_RENDERER);
     integrated = narrow(id, CL.CL_DEVICE_HOST_UNIFIED_MEMORY) != 0;
     fp64 = limits.fp64() && wide(id, CL_DEVICE_DOUBLE_FP_CONFIG, Sizeof.cl_long) != 0;
     floatConfig = wide(id, CL_DEVICE_SINGLE_FP_CONFIG, Sizeof.cl_long);
@@ -71,6 +83,11 @@ public final class Traits {
 
   public String name() {
     return name;
+  }
+
+  /** The name of the driver's platform, such as {@code NVIDIA CUDA}. */
+  public String platform() {
+    return platform;
   }
 
   /** The OpenCL version and the driver's. */
@@ -136,6 +153,15 @@ public final class Traits {
 
   ByteOrder byteOrder() {
     return byteOrder;
+  }
+
+  static String nameOf(cl_platform_id platform) {
+    byte[] bytes = new byte[1024];
+    Cl.status(
+        () ->
+            CL.clGetPlatformInfo(
+                platform, CL.CL_PLATFORM_NAME, bytes.length, Pointer.to(bytes), null));
+    return new String(bytes, StandardCharsets.UTF_8).trim();
   }
 
   private static int capabilityOf(cl_device_id id) {

@@ -9,7 +9,9 @@ kernel void pack_texels(global const BAND *bands, global TEXEL *texels, ulong pi
   const ulong pixel = get_global_id(0);
   if (pixel >= pixels) return;
   for (int band = 0; band < 4; band++) {
-    texels[4 * pixel + band] = band < band_count ? (TEXEL) bands[band * pixels + pixel] : MISSING;
+    // Mesa 22 turns a float 1 into the bits of a half if the choice comes after the conversion.
+    const BAND value = band < band_count ? bands[band * pixels + pixel] : MISSING;
+    texels[4 * pixel + band] = value;
   }
 }
 

@@ -1,12 +1,12 @@
 package kiln.command;
 
-import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
 import java.util.Arrays;
 import java.util.Map;
+import kiln.command.forms.ExampleResults;
 import kiln.core.Monitor;
 import kiln.device.Execution;
 import kiln.testing.Engine;
@@ -55,17 +55,9 @@ public final class ExamplesOnEnginesTest {
         (name, values) -> {
           String what = workload + " on " + engine + ": " + name;
           assertTrue(what, expected.containsKey(name));
-          double largest =
-              Arrays.stream(expected.get(name))
-                  .filter(Double::isFinite)
-                  .map(Math::abs)
-                  .reduce(1, Math::max);
-          try {
-            assertArrayEquals(
-                what, expected.get(name), values, workload.example().tolerance() * largest);
-          } catch (AssertionError e) {
-            errors.addError(e);
-          }
+          ExampleResults.difference(
+                  name, expected.get(name), values, workload.example().tolerance())
+              .ifPresent(sentence -> errors.addError(new AssertionError(what + ". " + sentence)));
         });
   }
 }

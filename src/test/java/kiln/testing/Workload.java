@@ -10,22 +10,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kiln.command.Description;
 import kiln.command.forms.DeviceCall;
 import kiln.command.forms.DeviceForm;
 import kiln.command.forms.Example;
+import kiln.command.forms.ExampleResults;
 import kiln.command.keys.Key;
 import kiln.command.keys.Role;
 import kiln.command.run.Outcome;
-import kiln.core.BlockSource;
 import kiln.core.Monitor;
-import kiln.core.Numbers;
 import kiln.core.Samples;
-import kiln.core.Shape;
-import kiln.core.Table;
-import kiln.core.View;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
@@ -80,27 +75,7 @@ public final class Workload {
         form == null || execution.device() == null
             ? command.perform(execution, monitor)
             : runOnDevice(command, execution.withMonitor(monitor), results);
-    for (int i = 0; i < outcome.images().size(); i++) {
-      addImage(results, i, Pixels.of(outcome.images().get(i)));
-    }
-    int number = 0;
-    for (Table table : outcome.tables().values()) {
-      for (Table.Column column : table.columns()) {
-        if (!column.isText()) {
-          double[] cells = IntStream.range(0, table.rows()).mapToDouble(column::number).toArray();
-          results.put("table " + number + " " + column.name(), cells);
-        }
-      }
-      number++;
-    }
-    outcome
-        .values()
-        .forEach(
-            (name, value) -> {
-              if (Numbers.isDecimal(value)) {
-                results.put(name, new double[] {Double.parseDouble(value)});
-              }
-            });
+    results.putAll(ExampleResults.of(outcome));
     return results;
   }
 
@@ -154,7 +129,9 @@ public final class Workload {
     try (Scope scope = execution.open()) {
       List<DeviceImage> images = new ArrayList<>();
       for (String key : imageKeys(command, call.form())) {
-        images.add(scope.upload(asVolume(Pixels.of((ImagePlus) command.keys().get(key).get()))));
+        images.add(
+            scope.upload(
+                ExampleResults.asVolume(Pixels.of((ImagePlus) command.keys().get(key).get()))));
       }
       if (call.form().hasDestination()) {
         Samples destination = call.destinationFor(images);
@@ -162,7 +139,7 @@ public final class Workload {
       }
       Outcome outcome = call.run(scope, images);
       if (call.form().hasDestination()) {
-        addImage(results, 0, scope.download(call.destination()));
+        ExampleResults.addImage(results, 0, scope.download(call.destination()));
       }
       return outcome;
     }
@@ -172,19 +149,5 @@ public final class Workload {
     List<String> keys = new ArrayList<>(form.inputs());
     keys.set(0, command.keys().inputImage().get().name());
     return keys;
-  }
-
-  /** An image with all its planes along a third axis, or with two axes if it has one plane. */
-  private static BlockSource asVolume(BlockSource image) {
-    Shape plane = Shape.of(image.shape().size(Shape.X), image.shape().size(Shape.Y));
-    long planes = image.shape().count() / plane.count();
-    return View.reshape(image, planes == 1 ? plane : plane.with(2, planes));
-  }
-
-  private static void addImage(Map<String, double[]> results, int number, BlockSource image) {
-    results.put(
-        "image " + number + " size",
-        Arrays.stream(asVolume(image).shape().sizes()).asDoubleStream().toArray());
-    results.put("image " + number, Images.values(image));
   }
 }

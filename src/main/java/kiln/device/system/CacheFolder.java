@@ -1,4 +1,4 @@
-package kiln.device;
+package kiln.device.system;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -6,16 +6,18 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
+import kiln.core.Internal;
 
 /**
  * The folder for what is kept between starts. Files appear by renaming, so processes can share it.
  * A folder that cannot be written only costs time.
  */
-final class CacheFolder {
+@Internal
+public final class CacheFolder {
   private CacheFolder() {}
 
   /** A file's bytes, or none if it cannot be read. */
-  static byte[] read(String name) {
+  public static byte[] read(String name) {
     try {
       return Files.readAllBytes(path().resolve(name));
     } catch (IOException | InvalidPathException absent) {
@@ -24,20 +26,11 @@ final class CacheFolder {
   }
 
   /** Returns the file, or null if it cannot be written. */
-  static Path write(String name, byte[] bytes) {
+  public static Path write(String name, byte[] bytes) {
     try {
       return replace(Files.createDirectories(path()).resolve(name), bytes);
     } catch (IOException | InvalidPathException unwritable) {
       return null;
-    }
-  }
-
-  /** Returns whether there was such a file and it is gone. */
-  static boolean delete(String name) {
-    try {
-      return Files.deleteIfExists(path().resolve(name));
-    } catch (IOException | InvalidPathException unwritable) {
-      return false;
     }
   }
 
@@ -52,10 +45,13 @@ final class CacheFolder {
     }
   }
 
-  private static Path path() {
+  /** The folder's name, which need not be a valid one. */
+  static String name() {
     String chosen = System.getProperty("kiln.cache", System.getenv("KILN_CACHE"));
-    return chosen != null
-        ? Paths.get(chosen)
-        : Paths.get(System.getProperty("user.home"), ".cache", "kiln");
+    return chosen != null ? chosen : System.getProperty("user.home") + "/.cache/kiln";
+  }
+
+  private static Path path() {
+    return Paths.get(name());
   }
 }
