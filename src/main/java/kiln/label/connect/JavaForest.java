@@ -1,27 +1,35 @@
 package kiln.label.connect;
 
-import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.List;
+import java.util.Optional;
 import kiln.core.BlockSource;
 import kiln.core.Job;
 import kiln.core.PixelType;
 import kiln.label.LabelOptions;
+import kiln.label.MeasureOptions;
 import kiln.label.grid.Grid;
 import kiln.label.grid.Slab;
+import kiln.label.measure.MeasuredObjects;
+import kiln.label.measure.PlaneRuns;
 
 /**
  * One slab's union-find forest in the Java engine. Its nodes are the {@link Runs}, and all threads
- * join them at once, without locks. A root is always the lowest node of its tree.
+ * join them at once. A root is always the lowest node of its tree.
  */
 final class JavaForest implements LabelEngine.Forest {
   /** The nodes that one thread numbers at a time. */
   private static final int BATCH = 1 << 14;
+
+  private static final int LOCKS = 1 << 8;
 
   private final Slab slab;
   private final Job job;
   private final Runs runs;
 
   /** Each node's number minus its parent's. So the initial 0 marks a root. */
-  private final AtomicIntegerArray toParent;
+  private final int[] toParent;
+
+  private final Object[] locks = new Object[LOCKS];
 
   /** Each node's object, from 0. */
   private final int[] objects;
@@ -32,7 +40,10 @@ final class JavaForest implements LabelEngine.Forest {
     this.slab = slab;
     this.job = job;
     runs = new Runs(image, slab, options, job);
-    toParent = new AtomicIntegerArray(runs.count());
+    toParent = new int[runs.count()];
+    for (int i = 0; i < LOCKS; i++) {
+      locks[i] = new Object();
+    }
     objects = new int[runs.count()];
     joinRows(true);
     joinRows(false);
@@ -105,6 +116,14 @@ final class JavaForest implements LabelEngine.Forest {
   }
 
   @Override
+  public Optional<MeasuredObjects> measure(
+      int[] finalLabels, int highest, List<BlockSource> intensities, MeasureOptions options) {
+    return intensities.isEmpty() && PlaneRuns.suits(slab.grid)
+        ? Optional.of(runs.labelled(objects, finalLabels).measure(slab.grid, highest, options, job))
+        : Optional.empty();
+  }
+
+  @Override
   public void close() {}
 
   private void paintRow(int row, int[] finalLabels, LabelWriter writer, int at) {
@@ -151,11 +170,11 @@ final class JavaForest implements LabelEngine.Forest {
       for (int j = passed; j < other.length && other[j] < own[i + 1] + reach; j += 2) {
         if (runs.match(row, i >> 1, before, j >> 1)) {
           int touched = firstOther + (j >> 1);
-          int ownDistance = toParent.get(node);
-          int distance = node - touched + toParent.get(touched);
+          int ownDistance = toParent[node];
+          int distance = node - touched + toParent[touched];
           if (withinTask && ownDistance == 0) {
             // No other thread sees this root yet, so it can take the other run's parent unchecked.
-            toParent.lazySet(node, distance);
+            toParent[node] = distance;
           } else if (ownDistance != distance) {
             unite(node, touched);
           }
@@ -170,7 +189,22 @@ final class JavaForest implements LabelEngine.Forest {
     do {
       a = find(a);
       b = find(b);
-    } while (a != b && !toParent.compareAndSet(Math.max(a, b), 0, Math.abs(a - b)));
+    } while (a != b && !link(Math.max(a, b), Math.abs(a - b)));
+  }
+
+  /**
+   * Gives a root a parent, unless another thread just has. A thread that reads an outdated parent
+   * sees an ancestor, or a root that this check then refuses. So nothing else needs to be atomic,
+   * which is far quicker before the optimising compiler has run.
+   */
+  private boolean link(int root, int distance) {
+    synchronized (locks[root % LOCKS]) {
+      boolean free = toParent[root] == 0;
+      if (free) {
+        toParent[root] = distance;
+      }
+      return free;
+    }
   }
 
   /**
@@ -179,12 +213,12 @@ final class JavaForest implements LabelEngine.Forest {
    */
   private int find(int start) {
     int node = start;
-    for (int distance = toParent.get(node); distance != 0; distance = toParent.get(node)) {
-      int further = toParent.get(node - distance);
+    for (int distance = toParent[node]; distance != 0; distance = toParent[node]) {
+      int further = toParent[node - distance];
       if (further == 0) {
         return node - distance;
       }
-      toParent.lazySet(node, distance + further);
+      toParent[node] = distance + further;
       node -= distance + further;
     }
     return node;
@@ -212,7 +246,7 @@ final class JavaForest implements LabelEngine.Forest {
   private int numberRoots(long from, int length, int first) {
     int next = first;
     for (int node = (int) from; node < from + length; node++) {
-      if (toParent.get(node) == 0) {
+      if (toParent[node] == 0) {
         objects[node] = next++;
       }
     }
@@ -222,7 +256,7 @@ final class JavaForest implements LabelEngine.Forest {
   /** Gives each node in a range its root's object. */
   private void followRoots(long from, int length) {
     for (int node = (int) from, end = node + length; node < end; node++) {
-      int parent = node - toParent.get(node);
+      int parent = node - toParent[node];
       objects[node] = objects[parent >= from ? parent : find(parent)];
     }
   }

@@ -7,6 +7,7 @@ import kiln.core.Job;
 import kiln.core.Scratch;
 import kiln.label.LabelOptions;
 import kiln.label.grid.Slab;
+import kiln.label.measure.PlaneRuns;
 
 /**
  * A slab's runs, which are its stretches of foreground along x, numbered in order. When labelling
@@ -42,6 +43,11 @@ final class Runs {
   /** For each run of a row, its first x and the x after its last. */
   int[] ends(int row) {
     return ends[row];
+  }
+
+  /** The runs of a plane, with each one's object and each object's label, for measuring. */
+  PlaneRuns labelled(int[] objects, int[] finalLabels) {
+    return new PlaneRuns(ends, firsts, objects, finalLabels);
   }
 
   /** Whether two runs, each counted within its row, join if they touch. */

@@ -186,7 +186,10 @@ final class ConvexHull {
       for (long y = fromY + 1 | 1; y <= toY; y += 2) {
         // This is below 2^45, so dividing it as a double never rounds to the next whole number.
         double across = (fromX - 1) * down + (toX - fromX) * (y - fromY);
-        sum += (long) Math.ceil(across / (2 * down));
+        double x = across / (2 * down);
+        // This rounds up. Math.ceil is a slow call until the optimising compiler has been here.
+        long whole = (long) x;
+        sum += whole + (Double.doubleToRawLongBits(whole - x) >>> 63);
       }
       return sum;
     }

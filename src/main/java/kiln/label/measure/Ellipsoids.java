@@ -102,12 +102,19 @@ public final class Ellipsoids {
    * squared.
    */
   private double moment(int object, int a, int b) {
+    long count = ExtentSums.size(extents, object);
+    long sumA = ExtentSums.sum(extents, object, a);
+    long sumB = ExtentSums.sum(extents, object, b);
+    long sumAb = ShapeSums.smallSumOfProducts(shapes, object, a, b);
+    // For all but huge objects the exact difference fits a long, which needs no allocation.
     double inPixels =
-        Records.covariance(
-            ExtentSums.size(extents, object),
-            BigInteger.valueOf(ExtentSums.sum(extents, object, a)),
-            BigInteger.valueOf(ExtentSums.sum(extents, object, b)),
-            ShapeSums.sumOfProducts(shapes, object, a, b));
+        sumAb >= 0 && (double) count * sumAb + (double) sumA * sumB < 0x1p62
+            ? (double) (count * sumAb - sumA * sumB) / count / count
+            : Records.covariance(
+                count,
+                BigInteger.valueOf(sumA),
+                BigInteger.valueOf(sumB),
+                ShapeSums.sumOfProducts(shapes, object, a, b));
     return (inPixels + (a == b ? 1 / 12.0 : 0)) * options.spacing(a) * options.spacing(b);
   }
 }

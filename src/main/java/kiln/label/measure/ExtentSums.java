@@ -39,6 +39,13 @@ public final class ExtentSums implements Quantity {
     return sums.layout.has(axis) ? sums.sum(object, FIRST_MOMENTS + axis) : 0;
   }
 
+  /** Adds to the size and to the sums of x and y. */
+  static void addSums(Records sums, int object, long size, long x, long y) {
+    sums.add(object, SIZE, size);
+    sums.add(object, FIRST_MOMENTS, x);
+    sums.add(object, FIRST_MOMENTS + 1, y);
+  }
+
   /** The sum of the whole numbers {@code from} to {@code to - 1}. */
   static long sumOfRun(long from, long to) {
     return (from + to - 1) * (to - from) / 2;
@@ -64,9 +71,7 @@ public final class ExtentSums implements Quantity {
     long size = to - from;
     sums.cover(record, 0, row.x + from, row.x + to - 1);
     sums.cover(record, 1, row.y, row.y);
-    sums.add(record, SIZE, size);
-    sums.add(record, FIRST_MOMENTS, sumOfRun(row.x + from, row.x + to));
-    sums.add(record, FIRST_MOMENTS + 1, size * row.y);
+    addSums(sums, record, size, sumOfRun(row.x + from, row.x + to), size * row.y);
     if (layout.volume) {
       sums.cover(record, 2, row.z, row.z);
       sums.add(record, FIRST_MOMENTS + 2, size * row.z);

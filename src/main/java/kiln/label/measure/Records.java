@@ -104,6 +104,12 @@ public final class Records {
     return pair(object * stride + layout.sum(sum));
   }
 
+  /** A sum of products, or a negative number if it does not fit a long. */
+  long smallProduct(int object, int product) {
+    int at = object * stride + layout.product(product);
+    return layout.productWords == 2 || pair(at + 2) == 0 ? pair(at) : -1;
+  }
+
   BigInteger product(int object, int product) {
     int at = object * stride + layout.product(product);
     long low = pair(at);

@@ -71,6 +71,30 @@ public final class ShapeSums implements Quantity {
     return sums.sum(object, CROSSINGS + direction);
   }
 
+  /** Adds what so many pixels change of an object's Euler number. */
+  static void addEulerNumber(Records sums, int object, long change, long size) {
+    sums.add(object, EULER, change + EULER_BIAS * size);
+  }
+
+  /** Adds to the crossings within a plane. */
+  static void addCrossings(Records sums, int object, long x, long y, long diagonal) {
+    sums.add(object, CROSSINGS, x);
+    sums.add(object, CROSSINGS + 1, y);
+    sums.add(object, CROSSINGS + 2, diagonal);
+  }
+
+  /** Adds to the sums of products within a plane. */
+  static void addMoments(Records sums, int object, long xx, long xy, long yy) {
+    sums.addProduct(object, SECOND_MOMENTS[0][0], xx, 1);
+    sums.addProduct(object, SECOND_MOMENTS[0][1], xy, 1);
+    sums.addProduct(object, SECOND_MOMENTS[1][1], yy, 1);
+  }
+
+  /** As {@link #sumOfProducts}, or a negative number if that does not fit a long. */
+  static long smallSumOfProducts(Records sums, int object, int axis, int otherAxis) {
+    return sums.smallProduct(object, SECOND_MOMENTS[axis][otherAxis]);
+  }
+
   static BigInteger sumOfProducts(Records sums, int object, int axis, int otherAxis) {
     return sums.product(object, SECOND_MOMENTS[axis][otherAxis]);
   }
