@@ -9,8 +9,6 @@ import ij.process.ImageProcessor;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.RenderingHints;
-import java.awt.Shape;
-import java.awt.geom.Ellipse2D;
 import java.awt.geom.Path2D;
 import java.awt.image.BufferedImage;
 import kiln.core.Internal;
@@ -27,6 +25,15 @@ public final class KeypointPictures {
 
   private static final Color COLOUR = Color.YELLOW;
 
+  /** The radius of a keypoint's circle, in units of its sigma. */
+  private static final double RADIUS = Math.sqrt(2);
+
+  /** How far from its ends a quarter circle's control points lie, in radii. */
+  private static final float CONTROL = (float) (4 * (Math.sqrt(2) - 1) / 3);
+
+  /** A path is told its number of segments, and keeps two coordinates for each. A symbol has 30. */
+  private static final int SYMBOL_SEGMENTS = 15;
+
   private KeypointPictures() {}
 
   /** Adds one ROI per plane to the image's overlay. Other ROIs stay. */
@@ -38,11 +45,7 @@ public final class KeypointPictures {
       if (keypoints.size() == 0) {
         continue;
       }
-      Path2D.Float all = new Path2D.Float();
-      for (int i = 0; i < keypoints.size(); i++) {
-        all.append(symbol(keypoints, i), false);
-      }
-      Roi roi = new ShapeRoi(all);
+      Roi roi = symbols(keypoints);
       roi.setStrokeColor(COLOUR);
       int[] at = found.position(plane);
       if (image.isHyperStack() || image.isComposite()) {
@@ -69,22 +72,50 @@ public final class KeypointPictures {
     pen.setRenderingHint(RenderingHints.KEY_STROKE_CONTROL, RenderingHints.VALUE_STROKE_PURE);
     pen.setColor(COLOUR);
     for (int i = 0; i < found.of(0).size(); i++) {
-      pen.draw(symbol(found.of(0), i));
+      Path2D.Float symbol = new Path2D.Float();
+      addSymbol(symbol, found.of(0), i, 0, 0);
+      pen.draw(symbol);
     }
     pen.dispose();
     return new ImagePlus(NAME, new ColorProcessor(canvas));
   }
 
-  /** In ImageJ's drawing coordinates, where the first pixel's centre is (0.5, 0.5). */
-  private static Shape symbol(Keypoints keypoints, int index) {
-    double x = keypoints.x(index) + 0.5;
-    double y = keypoints.y(index) + 0.5;
-    double radius = Math.sqrt(2) * keypoints.sigma(index);
-    double angle = Math.toRadians(keypoints.angle(index));
-    Path2D.Float path =
-        new Path2D.Float(new Ellipse2D.Double(x - radius, y - radius, 2 * radius, 2 * radius));
+  /** One ROI for all keypoints. Its shape is drawn from its own corner, which spares two copies. */
+  private static Roi symbols(Keypoints keypoints) {
+    double left = Double.MAX_VALUE;
+    double top = Double.MAX_VALUE;
+    for (int i = 0; i < keypoints.size(); i++) {
+      double reach = RADIUS * keypoints.sigma(i) - 0.5;
+      left = Math.min(left, keypoints.x(i) - reach);
+      top = Math.min(top, keypoints.y(i) - reach);
+    }
+    int x = (int) Math.floor(left);
+    int y = (int) Math.floor(top);
+    int room = (int) Math.min((long) keypoints.size() * SYMBOL_SEGMENTS, Integer.MAX_VALUE / 4);
+    Path2D.Float all = new Path2D.Float(Path2D.WIND_NON_ZERO, room);
+    for (int i = 0; i < keypoints.size(); i++) {
+      addSymbol(all, keypoints, i, x, y);
+    }
+    return new ShapeRoi(x, y, all);
+  }
+
+  /**
+   * Draws a keypoint from an origin in ImageJ's drawing coordinates, where the first pixel's centre
+   * is (0.5, 0.5).
+   */
+  private static void addSymbol(Path2D.Float path, Keypoints keypoints, int i, int left, int top) {
+    float x = (float) (keypoints.x(i) + 0.5 - left);
+    float y = (float) (keypoints.y(i) + 0.5 - top);
+    float r = (float) (RADIUS * keypoints.sigma(i));
+    float c = CONTROL * r;
+    double angle = Math.toRadians(keypoints.angle(i));
+    path.moveTo(x + r, y);
+    path.curveTo(x + r, y + c, x + c, y + r, x, y + r);
+    path.curveTo(x - c, y + r, x - r, y + c, x - r, y);
+    path.curveTo(x - r, y - c, x - c, y - r, x, y - r);
+    path.curveTo(x + c, y - r, x + r, y - c, x + r, y);
+    path.closePath();
     path.moveTo(x, y);
-    path.lineTo(x + radius * Math.cos(angle), y + radius * Math.sin(angle));
-    return path;
+    path.lineTo(x + r * (float) Math.cos(angle), y + r * (float) Math.sin(angle));
   }
 }

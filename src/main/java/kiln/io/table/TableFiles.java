@@ -2,23 +2,30 @@ package kiln.io.table;
 
 import com.google.gson.stream.JsonWriter;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Writer;
 import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Numbers;
 import kiln.core.Table;
 import kiln.core.UsageException;
+import kiln.io.disk.FileErrors;
 import kiln.io.disk.TextFiles;
 
 /** Writes tables as UTF-8: CSV by RFC 4180, or JSON as an array with an object per row. */
 @Internal
 public final class TableFiles {
-  /** Rows that one thread formats at a time. Turning doubles into text is most of the cost. */
-  private static final int BATCH = 2048;
+  /** The cells that one thread formats at a time. Turning doubles into text is most of the cost. */
+  private static final int CELLS = 1 << 13;
+
+  /** So many such batches are held before they are written. */
+  private static final int BATCHES = 64;
 
   private TableFiles() {}
 
@@ -34,15 +41,15 @@ public final class TableFiles {
   }
 
   public static void write(Table table, Path file, Job job) {
-    TextFiles.write(
-        file,
-        out -> {
-          if (isJson(file)) {
-            writeJson(table, out, job);
-          } else {
-            writeCsv(table, out, job);
-          }
-        });
+    if (isJson(file)) {
+      TextFiles.write(file, out -> writeJson(table, out, job));
+      return;
+    }
+    try (OutputStream out = Files.newOutputStream(file)) {
+      writeCsv(table, out, job);
+    } catch (IOException e) {
+      throw FileErrors.writing(file, e);
+    }
   }
 
   /**
@@ -52,41 +59,41 @@ public final class TableFiles {
   public static String csvField(String text) {
     boolean formula = !text.isEmpty() && "=+-@\t\r".indexOf(text.charAt(0)) >= 0;
     String safe = formula ? "'" + text : text;
-    boolean plain = safe.chars().noneMatch(c -> ",;\"\r\n\t".indexOf(c) >= 0);
-    return plain ? safe : '"' + safe.replace("\"", "\"\"") + '"';
+    for (int i = 0; i < safe.length(); i++) {
+      if (",;\"\r\n\t".indexOf(safe.charAt(i)) >= 0) {
+        return '"' + safe.replace("\"", "\"\"") + '"';
+      }
+    }
+    return safe;
   }
 
-  private static void writeCsv(Table table, Writer out, Job job) throws IOException {
-    out.write(
-        table.columns().stream()
-            .map(column -> csvField(column.name()))
-            .collect(Collectors.joining(",", "", "\n")));
-    String[] batches = new String[4 * Job.threads()];
-    for (long row = 0; row < table.rows(); row += (long) batches.length * BATCH) {
+  private static void writeCsv(Table table, OutputStream out, Job job) throws IOException {
+    StringJoiner header = new StringJoiner(",", "", "\n");
+    for (Table.Column column : table.columns()) {
+      header.add(csvField(column.name()));
+    }
+    out.write(header.toString().getBytes(StandardCharsets.UTF_8));
+    int rows = Math.max(1, CELLS / Math.max(1, table.columns().size()));
+    byte[][] batches = new byte[BATCHES][];
+    for (long row = 0; row < table.rows(); row += (long) BATCHES * rows) {
       long first = row;
+      int count = (int) Math.min(BATCHES, (table.rows() - first - 1) / rows + 1);
       job.quiet()
-          .forEach(batches.length, i -> batches[(int) i] = csvRows(table, first + i * BATCH));
-      for (String batch : batches) {
-        out.write(batch);
+          .forEach(
+              count,
+              Job.threads(),
+              () -> {
+                CsvRows formatter = new CsvRows(table);
+                return i -> {
+                  int from = (int) (first + i * rows);
+                  batches[(int) i] =
+                      formatter.format(from, from + Math.min(rows, table.rows() - from));
+                };
+              });
+      for (int i = 0; i < count; i++) {
+        out.write(batches[i]);
       }
     }
-  }
-
-  private static String csvRows(Table table, long first) {
-    StringBuilder text = new StringBuilder();
-    for (long row = first; row < Math.min(table.rows(), first + BATCH); row++) {
-      String separator = "";
-      for (Table.Column column : table.columns()) {
-        text.append(separator)
-            .append(
-                column.isText()
-                    ? csvField(column.text((int) row))
-                    : Numbers.format(column.number((int) row)));
-        separator = ",";
-      }
-      text.append('\n');
-    }
-    return text.toString();
   }
 
   private static void writeJson(Table table, Writer out, Job job) throws IOException {
