@@ -49,26 +49,41 @@ public final class Key {
   private final Field field;
   private final Parameter parameter;
   private final Object initial;
+  private final String name;
+  private final Kind kind;
 
   /** The style, with a comma before and after each role. */
   private final String roles;
 
-  /** The key of a command's field. {@code fresh} is an untouched instance, for the default. */
-  Key(Object command, Object fresh, Field field) {
-    this.command = command;
+  /** The key of a field in an untouched command, which gives the default. */
+  Key(Object fresh, Field field, Parameter parameter) {
+    command = fresh;
     this.field = field;
+    this.parameter = parameter;
     field.setAccessible(true);
-    parameter = field.getAnnotation(Parameter.class);
-    initial = read(fresh);
+    initial = get();
     roles = parameter.style() + ",";
+    String named = field.getName();
+    for (Attr attribute : parameter.attrs()) {
+      named = attribute.name().equals(NAME) ? attribute.value() : named;
+    }
+    name = named;
+    kind = kindOf(field.getType(), parameter);
+  }
+
+  /** The same key in another command of that class. */
+  Key(Key like, Object command) {
+    this.command = command;
+    field = like.field;
+    parameter = like.parameter;
+    initial = like.initial;
+    roles = like.roles;
+    name = like.name;
+    kind = like.kind;
   }
 
   public String name() {
-    return Arrays.stream(parameter.attrs())
-        .filter(attribute -> attribute.name().equals(NAME))
-        .map(Attr::value)
-        .findFirst()
-        .orElse(field.getName());
+    return name;
   }
 
   public String label() {
@@ -150,7 +165,10 @@ public final class Key {
   }
 
   public Kind kind() {
-    Class<?> type = field.getType();
+    return kind;
+  }
+
+  private static Kind kindOf(Class<?> type, Parameter parameter) {
     if (type == boolean.class) {
       return Kind.FLAG;
     } else if (type == int.class || type == Integer.class) {
@@ -160,7 +178,7 @@ public final class Key {
     } else if (type == double.class || type == Double.class) {
       return Kind.NUMBER;
     } else if (type == String.class) {
-      return choices().isEmpty() ? Kind.TEXT : Kind.CHOICE;
+      return parameter.choices().length == 0 ? Kind.TEXT : Kind.CHOICE;
     } else if (type == File.class) {
       return Kind.FILE;
     } else if (type == ImagePlus.class) {
@@ -172,7 +190,11 @@ public final class Key {
   }
 
   public Object get() {
-    return read(command);
+    try {
+      return field.get(command);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   /** Gives an image key one image. */
@@ -249,10 +271,7 @@ public final class Key {
       UsageException.require(!isRequired(), "'" + name() + "' is missing: " + description() + ".");
       set(initial);
     } else if (kind() == Kind.CHOICE) {
-      String match =
-          choices().stream().filter(((String) value)::equalsIgnoreCase).findFirst().orElse(null);
-      require(match != null, "one of " + String.join(", ", choices()), text());
-      set(match);
+      set(choiceNamed((String) value));
     } else if (has(Role.OBJECT_SIZE)) {
       String least = parameter.min();
       require(
@@ -274,6 +293,15 @@ public final class Key {
       require(min.isEmpty() || number >= Double.parseDouble(min), "at least " + min, text());
       require(max.isEmpty() || number <= Double.parseDouble(max), "at most " + max, text());
     }
+  }
+
+  private String choiceNamed(String given) {
+    for (String choice : parameter.choices()) {
+      if (choice.equalsIgnoreCase(given)) {
+        return choice;
+      }
+    }
+    throw wrong("one of " + String.join(", ", choices()), given);
   }
 
   /** The value that follows a role, if the key has that role. */
@@ -303,14 +331,6 @@ public final class Key {
 
   private UsageException wrong(String expected, String given) {
     return new UsageException("'" + name() + "' must be " + expected + ", not '" + given + "'.");
-  }
-
-  private Object read(Object from) {
-    try {
-      return field.get(from);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
-    }
   }
 
   private static String format(Object value) {

@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import kiln.core.Internal;
@@ -23,21 +24,35 @@ import org.scijava.plugin.Plugin;
 /** The keys of one command instance: its own first, then those of each class that it extends. */
 @Internal
 public final class Keys {
+  /** The keys of an untouched command of each class. A run asks for its keys several times. */
+  private static final Map<Class<?>, List<Key>> DECLARED = new ConcurrentHashMap<>();
+
   private final Plugin plugin;
   private final Map<String, Key> keys = new LinkedHashMap<>();
 
   private Keys(Command command) {
     plugin = command.getClass().getAnnotation(Plugin.class);
-    Command fresh = create(command.getClass());
-    for (Class<?> type = command.getClass(); type != null; type = type.getSuperclass()) {
-      for (Field field : type.getDeclaredFields()) {
-        Parameter parameter = field.getAnnotation(Parameter.class);
-        if (parameter != null && parameter.type() == ItemIO.INPUT) {
-          Key key = new Key(command, fresh, field);
-          keys.put(key.name(), key);
+    for (Key key : declaredBy(command.getClass())) {
+      keys.put(key.name(), new Key(key, command));
+    }
+  }
+
+  private static List<Key> declaredBy(Class<? extends Command> command) {
+    List<Key> found = DECLARED.get(command);
+    if (found == null) {
+      found = new ArrayList<>();
+      Command fresh = create(command);
+      for (Class<?> type = command; type != null; type = type.getSuperclass()) {
+        for (Field field : type.getDeclaredFields()) {
+          Parameter parameter = field.getAnnotation(Parameter.class);
+          if (parameter != null && parameter.type() == ItemIO.INPUT) {
+            found.add(new Key(fresh, field, parameter));
+          }
         }
       }
+      DECLARED.put(command, found);
     }
+    return found;
   }
 
   public static Keys of(Command command) {
