@@ -135,6 +135,8 @@ final class FileJob implements AutoCloseable {
 
   private Session time(String tool, List<String> line) {
     ProcessBuilder process = new ProcessBuilder(line).directory(folder.path.toFile());
+    // The run that warms up also makes the launcher's class archive, if that is missing.
+    process.environment().putIfAbsent("KILN_ARCHIVE", "wait");
     Session[] last = new Session[1];
     double median =
         bench.stopwatch.medianOfProcesses(

@@ -90,7 +90,10 @@ public final class InstallIT {
   }
 
   private Session run(String... words) {
-    return Session.run(new ProcessBuilder(words).directory(folder.getRoot()));
+    ProcessBuilder process = new ProcessBuilder(words).directory(folder.getRoot());
+    // Otherwise the launcher would go on making its class archive after the test.
+    process.environment().put("KILN_ARCHIVE", "off");
+    return Session.run(process);
   }
 
   private Path unpack(String kind) throws IOException {
