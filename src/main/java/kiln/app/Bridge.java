@@ -83,6 +83,7 @@ public final class Bridge implements PlugIn {
 
   /** Shows the dialog, and again with the reason for as long as the command refuses its values. */
   private static void converse(String verb) {
+    Catalogue.create(verb).anticipate();
     Form form = Form.of(verb);
     String problem = "";
     while (Dialog.ask(form, problem)) {
@@ -101,9 +102,9 @@ public final class Bridge implements PlugIn {
   }
 
   private static Outcome perform(KilnCommand command, Map<String, String> options) {
+    command.parse(options);
     Keys keys = Keys.of(command);
     try (StatusBar status = new StatusBar(keys.title())) {
-      keys.parse(options);
       keys.useActiveImage();
       return command.perform(status, Outcome.Unsaved.KEEP);
     }

@@ -1,11 +1,20 @@
 package kiln.app;
 
+import kiln.command.Catalogue;
+import kiln.device.HeadStart;
+
 /** Kiln's main class, and the place where macros read what a command printed. */
 public final class Kiln {
   private Kiln() {}
 
   /** Runs the shell: see {@code kiln --help}. */
-  public static void main(String[] arguments) {
+  public static void main(String[] given) {
+    String[] arguments = WindowsLine.words(given);
+    if (arguments.length > 0
+        && !arguments[0].equals(MacroRunner.VERB)
+        && !arguments[0].equals(Catalogue.BATCH)) {
+      HeadStart.expectOneJob();
+    }
     System.exit(new Shell(System.out, System.err).run(arguments));
   }
 

@@ -97,6 +97,11 @@ abstract class DetectorCommand extends KilnCommand {
       required = false)
   private Integer max_keypoints;
 
+  @Override
+  boolean alwaysUsesDevice() {
+    return true;
+  }
+
   /** The options that the keys give, with descriptors. */
   final SiftOptions detectorOptions() {
     SiftOptions options =

@@ -23,6 +23,7 @@ import kiln.core.Job;
 import kiln.core.Monitor;
 import kiln.core.UsageException;
 import kiln.device.Execution;
+import kiln.device.HeadStart;
 import kiln.imagej.ImgLibImages;
 import kiln.imagej.Tables;
 import org.scijava.ItemIO;
@@ -88,6 +89,31 @@ public abstract class KilnCommand implements Command {
   /** Small jobs, which the shared tests run on every engine. A command with an input has some. */
   List<Example> examples() {
     return Collections.emptyList();
+  }
+
+  /** Whether {@code auto} gives every job of this command to the GPU, however small it is. */
+  boolean alwaysUsesDevice() {
+    return false;
+  }
+
+  /**
+   * Sets the keys from text, which opens their images. A GPU that the command is sure to use starts
+   * meanwhile.
+   */
+  @Internal
+  public final void parse(Map<String, String> options) {
+    if (alwaysUsesDevice() && device.equalsIgnoreCase(options.getOrDefault("device", device))) {
+      HeadStart.startDevice();
+    }
+    Keys.of(this).parse(options);
+  }
+
+  /** Starts the GPU in the background if the command may use it, as while its dialog is open. */
+  @Internal
+  public final void anticipate() {
+    if (alwaysUsesDevice() || !deviceForms().isEmpty()) {
+      HeadStart.startDevice();
+    }
   }
 
   /** What the keys ask of each block, for a command that can hand its work to a cluster. */

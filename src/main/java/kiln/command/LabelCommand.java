@@ -24,6 +24,8 @@ import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Numbers;
 import kiln.core.PixelType;
+import kiln.core.Shape;
+import kiln.device.Execution;
 import kiln.imagej.Pixels;
 import kiln.imagej.Thresholds;
 import kiln.label.LabelOptions;
@@ -112,6 +114,11 @@ public final class LabelCommand extends LabellingCommand {
   @Override
   Integer channel() {
     return channel;
+  }
+
+  @Override
+  Execution executionFor(Run run, Shape image) {
+    return quickest(run, image);
   }
 
   @Override

@@ -22,6 +22,7 @@ import kiln.core.Table;
 import kiln.core.UsageException;
 import kiln.core.View;
 import kiln.device.DeviceImage;
+import kiln.device.Execution;
 import kiln.imagej.Canvas;
 import kiln.imagej.Pixels;
 import kiln.imagej.draw.LabelColours;
@@ -101,6 +102,11 @@ abstract class LabellingCommand extends ObjectCommand {
   /** Prepares to find the objects of the {@link #chosenChannels} that pass some filters. */
   abstract ObjectFinder finder(LabelOptions filters, PixelScale scale, Run run);
 
+  /** Where to find and measure the objects of an image. */
+  Execution executionFor(Run run, Shape image) {
+    return run.execution();
+  }
+
   @Override
   final void execute(Run run) {
     ImagePlus input = input();
@@ -122,12 +128,13 @@ abstract class LabellingCommand extends ObjectCommand {
     }
     noteSelection(input, run.job());
     boolean kept = run.wants(output);
+    Execution execution = executionFor(run, stored.shape());
     try (ObjectFinder finder = finder(options, scale, run);
         SampleStore store = new SampleStore()) {
       HyperstackLabelling labelling =
           new HyperstackLabelling(stored.shape(), found.sites(), finder);
       if (!kept && !measures && rois == null) {
-        print(run, labelling.count(run.execution()), finder);
+        print(run, labelling.count(execution), finder);
         return;
       }
       boolean limited = kept && !image.holds(PixelType.INT32);
@@ -142,15 +149,13 @@ abstract class LabellingCommand extends ObjectCommand {
                   limited ? inImageJTypes(image) : kept ? image : store,
                   count -> check(limited ? count : 0),
                   measuring,
-                  run.execution());
+                  execution);
       BlockSource labels = kept ? image.written() : store.written();
       image.decorate(result -> LabelColours.applyTo(result, Arrays.stream(counts).max().orElse(0)));
       List<Measurements> measured =
           !measures
               ? null
-              : cluster != null
-                  ? cluster.measure()
-                  : measuring.finish(labels, counts, run.execution());
+              : cluster != null ? cluster.measure() : measuring.finish(labels, counts, execution);
       if (objectRows != null) {
         objectRows.accept(tabulate(found, labels, measured, scale, run.job()));
       }

@@ -75,7 +75,7 @@ public final class MeasureCommand extends ObjectCommand {
             ? cluster.measure()
             : objects
                 .measuring(intensities(), measureOptions(scale))
-                .finish(labels, null, run.execution());
+                .finish(labels, null, quickest(run, labels.shape()));
     if (labels.type() == PixelType.FLOAT32 && ImageFiles.wasRounded(input)) {
       requireExact(measured);
     }

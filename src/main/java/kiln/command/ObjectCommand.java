@@ -17,7 +17,9 @@ import kiln.core.Job;
 import kiln.core.Shape;
 import kiln.core.Table;
 import kiln.core.UsageException;
+import kiln.device.Execution;
 import kiln.imagej.Pixels;
+import kiln.label.ColdLabelling;
 import kiln.label.MeasureOptions;
 import kiln.label.Measurements;
 import org.scijava.plugin.Parameter;
@@ -150,6 +152,12 @@ abstract class ObjectCommand extends KilnCommand {
     if (median || parents != null || children != null) {
       job.notice("'median', 'parents' and 'children' are ignored, as no table of objects is made.");
     }
+  }
+
+  /** The execution for labelling or measuring an image, which need not wait for a cold GPU. */
+  final Execution quickest(Run run, Shape image) {
+    long values = intensity == null ? 0 : intensities().shape().count();
+    return ColdLabelling.choose(run.execution(), image, 1 + values / image.count());
   }
 
   /** Where the outlines go, or null if they are not asked for. */

@@ -119,6 +119,18 @@ public final class Execution {
     return automatic && quicker ? onJava() : this;
   }
 
+  /**
+   * This execution for an operation whose engines give the same bytes. Until the GPU is ready for
+   * it, {@code auto} gives the Java engine each job that it finishes before the GPU could start.
+   *
+   * @param coreSeconds about how long the job takes the Java engine on one core
+   */
+  @Internal
+  public Execution unlessCold(HeadStart operation, double coreSeconds) {
+    boolean open = automatic && chosen == null;
+    return open && operation.leavesToJava(coreSeconds / Job.threads()) ? onJava() : this;
+  }
+
   /** The Java engine with this cap and monitor, for work that the device cannot or need not do. */
   @Internal
   public Execution onJava() {

@@ -120,7 +120,7 @@ public final class Labelling {
       Execution execution) {
     Grid.requireSameSize(image.shape(), sink.shape(), "labels");
     return LabelEngine.run(
-        execution,
+        ColdLabelling.choose(execution, image.shape(), 1),
         (engine, job) -> {
           try (SlabLabelling labelling = new SlabLabelling(engine, image, options, job)) {
             int count = checkFits(labelling.count(), most);

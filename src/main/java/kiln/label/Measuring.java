@@ -45,12 +45,14 @@ public final class Measuring {
     List<BlockSource> sources = intensities.stream().map(Imgs::source).collect(Collectors.toList());
     BlockSource source = Imgs.source(labels);
     MeasuredObjects objects =
-        execution.run(
-            scope ->
-                HostMeasuring.onDevice(
-                    scope, DenseLabels.scan(source, scope.job().quiet()), sources, options),
-            job ->
-                HostMeasuring.inJava(job, DenseLabels.scan(source, job.quiet()), sources, options));
+        ColdLabelling.choose(execution, source.shape(), 1 + sources.size())
+            .run(
+                scope ->
+                    HostMeasuring.onDevice(
+                        scope, DenseLabels.scan(source, scope.job().quiet()), sources, options),
+                job ->
+                    HostMeasuring.inJava(
+                        job, DenseLabels.scan(source, job.quiet()), sources, options));
     return new Measurements(objects);
   }
 

@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kiln.command.samples.ExampleImages;
 import kiln.imagej.file.Tiffs;
 import kiln.testing.Engine;
 import kiln.testing.Folder;
@@ -49,14 +50,19 @@ public class LesserMachineTest {
 
   @Test
   public void withNoDriverOrNoNativeLibraryTheJavaEngineRuns() throws IOException {
+    // Kiln Label would not look for a device for so small an image.
+    Tiffs.write(ExampleImages.spots(1), input);
+    String[] sift = {"sift", "input=" + input};
+    String expected =
+        Session.shell("sift", "input=" + input, "device=cpu").succeeded().value("keypoints");
+    assertTrue(Integer.parseInt(expected) > 0);
     ProcessBuilder noDriver =
-        new ProcessBuilder(Session.java(Collections.emptyList(), Kiln.class, label()));
+        new ProcessBuilder(Session.java(Collections.emptyList(), Kiln.class, sift));
     noDriver.environment().put("OCL_ICD_VENDORS", folder.newFolder() + "/");
     noDriver.environment().remove("OCL_ICD_FILENAMES");
     List<String> noLibrary = Collections.singletonList("-Dos.arch=unheard-of");
-    for (Session session :
-        Arrays.asList(Session.run(noDriver), Session.process(noLibrary, label()))) {
-      assertEquals("7", session.succeeded().value("components"));
+    for (Session session : Arrays.asList(Session.run(noDriver), Session.process(noLibrary, sift))) {
+      assertEquals(expected, session.succeeded().value("keypoints"));
       assertEquals("cpu", session.value("device"));
       assertTrue(session.err(), session.err().matches("note: .*Java engine.*driver.*\\R"));
     }

@@ -1,0 +1,165 @@
+package kiln.device;
+
+import java.io.File;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import kiln.core.Internal;
+
+/**
+ * Starts the GPU on a thread of its own, while a file is read, a dialog is open or the Java engine
+ * works. That takes about half a second, which a small job would otherwise spend waiting.
+ *
+ * <p>An instance stands for one operation that gives the same bytes on both engines. It knows
+ * whether the GPU is ready for that operation, and makes it ready with a small rehearsal, which
+ * also loads the kernels. See {@link Execution#unlessCold}.
+ */
+@Internal
+public final class HeadStart {
+  /** What a process loses by starting a GPU, loading its kernels and closing it at the end. */
+  private static final double START_SECONDS = 0.6;
+
+  /** A program that makes one call and ends within this time never starts the GPU. */
+  private static final long GRACE_MILLIS = 1000;
+
+  /** A process does not wait longer than this for a driver that hangs. */
+  private static final long EXIT_MILLIS = 10_000;
+
+  private static final AtomicBoolean DEVICE_BEGUN = new AtomicBoolean();
+  private static volatile boolean lastJob;
+
+  private final Consumer<Execution> rehearsal;
+  private Starter starter;
+
+  /** The seconds that the Java engine has been given in place of the GPU. */
+  private double lent;
+
+  private volatile boolean ready;
+
+  /** Takes a small job, which it will run on the GPU. */
+  public HeadStart(Consumer<Execution> rehearsal) {
+    this.rehearsal = rehearsal;
+  }
+
+  /** Begins to start the GPU that {@code auto} will take, and returns at once. */
+  public static void startDevice() {
+    if (!DEVICE_BEGUN.getAndSet(true) && isSafe()) {
+      new Starter(null, 0).start();
+    }
+  }
+
+  /** Says that the process ends after its next job, so that nothing is prepared for later ones. */
+  public static void expectOneJob() {
+    lastJob = true;
+  }
+
+  /** Whether a job that takes the Java engine so many seconds is done before a cold GPU is. */
+  synchronized boolean leavesToJava(double seconds) {
+    if (ready) {
+      return false;
+    }
+    if (starter != null) {
+      starter.go.countDown();
+    } else {
+      lent += seconds;
+    }
+    // Without a start in the background, many small jobs count as one large one.
+    if (Math.max(lent, seconds) > START_SECONDS) {
+      ready = true;
+      startDevice();
+      return false;
+    }
+    if (starter == null && !lastJob && isSafe()) {
+      starter = new Starter(this, GRACE_MILLIS);
+      starter.start();
+    }
+    return true;
+  }
+
+  /**
+   * Whether Java code can run while the drivers start. Those that are built on LLVM take over the
+   * JVM's signals meanwhile (see {@link Signals}), and on Linux only NVIDIA's is known not to.
+   */
+  private static boolean isSafe() {
+    if (!"Linux".equals(System.getProperty("os.name"))) {
+      return true;
+    }
+    String chosen = System.getenv("OCL_ICD_VENDORS");
+    String[] drivers = new File(chosen != null ? chosen : "/etc/OpenCL/vendors").list();
+    boolean safe = drivers != null && drivers.length > 0;
+    for (int i = 0; safe && i < drivers.length; i++) {
+      safe = drivers[i].startsWith("nvidia");
+    }
+    return safe && System.getenv("OCL_ICD_FILENAMES") == null;
+  }
+
+  /**
+   * The thread. A driver crashes if the process ends while a call into it is under way, so an exit
+   * cancels this thread and waits for it to come out.
+   */
+  private static final class Starter extends Thread {
+    private final HeadStart operation;
+    private final long delay;
+    private final CountDownLatch go = new CountDownLatch(1);
+    private volatile boolean exiting;
+
+    Starter(HeadStart operation, long delay) {
+      super("kiln-start");
+      this.operation = operation;
+      this.delay = delay;
+      setDaemon(true);
+    }
+
+    @Override
+    public void run() {
+      try {
+        go.await(delay, TimeUnit.MILLISECONDS);
+        Thread hook =
+            new Thread("kiln-exit") {
+              @Override
+              public void run() {
+                stopForExit();
+              }
+            };
+        // This throws if the process is ending already.
+        Runtime.getRuntime().addShutdownHook(hook);
+        try {
+          prepare();
+        } finally {
+          if (!exiting) {
+            Runtime.getRuntime().removeShutdownHook(hook);
+          }
+        }
+      } catch (InterruptedException | RuntimeException | LinkageError | OutOfMemoryError e) {
+        // The job that needs the device meets the same failure, and reports it.
+        return;
+      } finally {
+        if (operation != null) {
+          operation.ready = true;
+        }
+      }
+    }
+
+    private void prepare() {
+      Device gpu = Devices.bestGpu().orElse(null);
+      if (gpu != null && !exiting) {
+        Execution execution = Execution.on(gpu);
+        execution.open().close();
+        if (operation != null && !exiting) {
+          operation.rehearsal.accept(execution);
+        }
+      }
+    }
+
+    private void stopForExit() {
+      exiting = true;
+      interrupt();
+      try {
+        join(EXIT_MILLIS);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+}
