@@ -14,7 +14,6 @@ import kiln.command.forms.Example;
 import kiln.core.Internal;
 import kiln.core.Monitor;
 import kiln.device.Execution;
-import org.jocl.CL;
 
 /**
  * Runs the usual commands on sample images, so that Java can save the classes that they load. The
@@ -54,14 +53,13 @@ public final class ArchiveTraining {
         }
       }
     }
-    loadAll(Kiln.class);
-    loadAll(CL.class);
+    loadAll();
     System.exit(status);
   }
 
-  /** Loads the classes of a class's jar without running any, which covers the OpenCL engines. */
-  private static void loadAll(Class<?> member) throws IOException, URISyntaxException {
-    File file = new File(member.getProtectionDomain().getCodeSource().getLocation().toURI());
+  /** Loads Kiln's classes without running any, which covers the OpenCL engines. */
+  private static void loadAll() throws IOException, URISyntaxException {
+    File file = new File(Kiln.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     try (ZipFile jar = new ZipFile(file)) {
       for (ZipEntry entry : Collections.list(jar.entries())) {
         String name = entry.getName();
