@@ -16,6 +16,7 @@ import kiln.command.keys.MacroText;
 import kiln.command.keys.Role;
 import kiln.command.stitching.TileList;
 import kiln.io.Formats;
+import kiln.io.disk.Glob;
 import kiln.io.disk.Windows;
 import kiln.io.image.Selectors;
 
@@ -158,7 +159,8 @@ final class BatchFile {
     String own = chosen.isEmpty() ? usual : usual.replace("{name}", "{name}-{series}");
     String value = expand(pattern.equals(usual) ? own : pattern);
     if (!batch.isWritten(key)) {
-      if (varies(pattern)) {
+      // On Windows a glob is no valid path.
+      if (varies(pattern) && !Glob.of(fileOf(value).getPath()).isPresent()) {
         references.add(fileOf(value).toPath().toAbsolutePath().normalize());
       }
       return value;

@@ -110,6 +110,12 @@ public class BatchInputsTest {
   }
 
   @Test
+  public void anotherKeyMayBeAGlobForEachInput() {
+    save("a/z1.tif");
+    assertEquals("1", batch("in", "intensity={dir}/{name}/z*.tif").succeeded().value("done"));
+  }
+
+  @Test
   public void onWindowsAPathIsTheSameInAnyLetterCase() throws IOException {
     assumeTrue(Windows.isHere());
     String typed = folder.path() + "\\";
