@@ -5,6 +5,7 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 import static org.junit.Assume.assumeTrue;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
@@ -12,6 +13,8 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardCopyOption;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kiln.io.disk.Windows;
 import kiln.testing.EnviFiles;
 import kiln.testing.Folder;
@@ -111,7 +114,11 @@ public class WindowsTest {
     shell.environment().put("TYPED", (wine ? line.replace("%", "%%%%") : line) + " ");
     shell.environment().put("KILN_OPTS", "-XX:TieredStopAtLevel=1");
     shell.environment().put("JAVA_HOME", System.getProperty("java.home"));
-    shell.environment().put("KILN_CLASSPATH", System.getProperty("java.class.path"));
+    String classes =
+        Stream.of(System.getProperty("java.class.path").split(";"))
+            .map(entry -> new File(entry).getAbsolutePath())
+            .collect(Collectors.joining(";"));
+    shell.environment().put("KILN_CLASSPATH", classes);
     return Session.run(shell.directory(folder.getRoot()));
   }
 }

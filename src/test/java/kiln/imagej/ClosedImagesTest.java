@@ -8,14 +8,17 @@ import ij.IJ;
 import ij.ImagePlus;
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import kiln.command.ConvertCommand;
 import kiln.command.OpenCubeCommand;
 import kiln.io.disk.Windows;
@@ -53,13 +56,16 @@ public class ClosedImagesTest {
     }
   }
 
-  /** The files that this process has open. Windows tells that by not letting them be renamed. */
-  private List<String> held() throws IOException {
+  /** The files that this process has open. Windows tells that by refusing a sole reader. */
+  private List<String> held() throws IOException, ReflectiveOperationException {
     List<String> held = new ArrayList<>();
     if (Windows.isHere()) {
-      for (String name : new TreeSet<>(folder.contents().keySet())) {
-        File away = folder.file(name + ".away");
-        if (!folder.file(name).renameTo(away) || !away.renameTo(folder.file(name))) {
+      Class<?> options = Class.forName("com.sun.nio.file.ExtendedOpenOption");
+      OpenOption alone = (OpenOption) options.getField("NOSHARE_READ").get(null);
+      for (String name : folder.contents().keySet()) {
+        try {
+          FileChannel.open(folder.path(name), StandardOpenOption.READ, alone).close();
+        } catch (FileSystemException inUse) {
           held.add(name);
         }
       }
