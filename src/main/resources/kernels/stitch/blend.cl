@@ -20,7 +20,7 @@ float corrected(global const TILE *pixels, int4 window, int2 size, int x, int y,
     return value * gains[at] + biases[at];
 }
 
-// Adds a part of a tile to each pixel's sum and weight. One work-item per pixel.
+// Adds a part of a tile to each pixel's value and weight. One work-item per pixel.
 // tile holds the width, the height, and the side of the neighbour that is mixed in along x and y.
 // slices holds the places in the window of the slice and its neighbour, then their shading planes.
 kernel void blend_tile(global const TILE *pixels, int4 window, int4 part, int4 tile, float4 share,
@@ -51,20 +51,20 @@ kernel void blend_tile(global const TILE *pixels, int4 window, int4 part, int4 t
     if (!isfinite(value)) {
         // A missing value leaves NaN until another tile has one.
         if (first) sums[at] = (float2)(NAN, 0);
-    } else if (blend == LINEAR) {
-        sums[at] = (float2)((first ? 0 : before.x) + weight * value, before.y + weight);
+    } else if (!first && blend == LINEAR) {
+        // A running mean leaves a single tile's value exactly as it is.
+        const float total = before.y + weight;
+        sums[at] = (float2)(before.x + weight / total * (value - before.x), total);
     } else if (first || (blend == MAX ? value > before.x : weight > before.y)) {
         sums[at] = (float2)(value, weight);
     }
 }
 
-// Turns the sums into the mosaic's pixels. One work-item per pixel.
-kernel void blend_finish(global const float2 *sums, global RESULT *result, int blend, int first,
-                         int count) {
+// Turns the blended values into the mosaic's pixels. One work-item per pixel.
+kernel void blend_finish(global const float2 *sums, global RESULT *result, int first, int count) {
     if (get_global_id(0) >= count) return;
     const int i = first + get_global_id(0);
-    const float2 sum = sums[i];
-    const float value = blend == LINEAR && sum.y > 0 ? sum.x / sum.y : sum.x;
+    const float value = sums[i].x;
 #if INTEGER_RESULT
     const float whole = floor(value) + (value - floor(value) >= 0.5f);
     result[i] = isnan(value) ? 0 : JOIN(JOIN(convert_, RESULT), _sat)(whole);

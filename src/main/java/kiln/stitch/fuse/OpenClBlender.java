@@ -54,7 +54,6 @@ final class OpenClBlender implements Mosaic.Blender {
                     .kernel(program, "blend_finish")
                     .arg(sums)
                     .arg(pixels)
-                    .arg(mosaic.blend.ordinal())
                     .arg((int) first)
                     .arg(count)
                     .run(count, scope.traits().group(GROUP)));
