@@ -108,6 +108,17 @@ public class FlatEstimateTest {
   }
 
   @Test
+  public void warnsOfASpecimenThatOnlyDriftsAndOfSaturation() {
+    double[] one = fields(1, 150, 0, i -> 0);
+    double[] drifting = new double[12 * AREA];
+    Arrays.setAll(drifting, i -> one[(i + i / AREA * 2) % AREA]);
+    estimate(drifting, FLAT);
+    assertNoted("The flat is uncertain");
+    estimate(Arrays.stream(fields(12, 5, 0.1, i -> 0)).map(v -> Math.min(v, 900)).toArray(), FLAT);
+    assertNoted("seems saturated");
+  }
+
+  @Test
   public void takesAnyNumberOfFieldsOfAnySize() {
     BlockSource many = Images.of(PixelType.UINT8, Shape.of(2, 1, 3000), i -> i % 2 == 0 ? 50 : 150);
     double[] flat = Images.values(FlatEstimate.of(many, 1, FLAT, watched()).flatSource());

@@ -23,8 +23,12 @@ public final class Fields {
 
   private static final double VISIBLE = 0.005;
 
+  /** Saturation is noted from this share of all cells. */
+  private static final double SATURATED = 0.05;
+
   final Grid grid;
   public final float[][] values;
+  private boolean oneScene;
 
   /** Leaves out the fields that say nothing about the light, and notes what is amiss. */
   public Fields(Grid grid, float[][] binned, Consumer<String> notes) {
@@ -45,11 +49,18 @@ public final class Fields {
           ("Too few fields: with only " + values.length + ", the flat may hold some of the")
               + (" specimen. Give at least " + FEW + ", from different places."));
     }
-    if (values.length > 1 && showOneScene()) {
+    noteSaturation(notes);
+    oneScene = values.length > 1 && showOneScene();
+    if (oneScene) {
       notes.accept(
           "The fields all show the same thing, which cannot be told from shading and so is in the"
               + " flat. Give fields from different places.");
     }
+  }
+
+  /** Whether a note has said that the fields are too few, or too much alike. */
+  boolean isSuspect() {
+    return values.length < FEW || oneScene;
   }
 
   /** The median of the finite ones among some values, or NaN if there are none. */
@@ -86,6 +97,26 @@ public final class Fields {
       seen = Float.isNaN(value) ? seen : value;
     }
     return false;
+  }
+
+  /** Many cells have exactly the highest value only if the camera cuts off brighter ones. */
+  private void noteSaturation(Consumer<String> notes) {
+    float highest = Float.NEGATIVE_INFINITY;
+    long count = 0;
+    for (float[] field : values) {
+      for (float value : field) {
+        if (value >= highest) {
+          count = value > highest ? 1 : count + 1;
+          highest = value;
+        }
+      }
+    }
+    double share = count / (double) values.length / grid.cells();
+    if (share > SATURATED && count > values.length && varies(values[0])) {
+      notes.accept(
+          (Math.round(100 * share) + "% of the fields' area has their highest value, so it seems")
+              + " saturated. The flat is too low there.");
+    }
   }
 
   /** Whether most pairs of fields that lie half the series apart have the same detail. */

@@ -38,6 +38,9 @@ public final class ShadingFit {
 
   private static final double LEAST_FLAT = 0.01;
 
+  /** A flat whose likely mean error is above this gets a warning. */
+  private static final double MOST_DOUBT = 0.035;
+
   private final Fields fields;
   private final FlatOptions options;
   private final Job job;
@@ -53,6 +56,9 @@ public final class ShadingFit {
   private double[] flat;
 
   private double[] dark;
+
+  /** The flat's likely mean error. */
+  private double doubt;
 
   public ShadingFit(Fields fields, FlatOptions options, Consumer<String> notes, Job job) {
     this.fields = fields;
@@ -71,9 +77,14 @@ public final class ShadingFit {
           "The fields are about equally bright, so dark cannot be told from flat. The dark field"
               + " is 0, and the flat holds all the shading.");
     }
-    for (int round = 0; round < (joint ? JOINT_ROUNDS : FLAT_ROUNDS); round++) {
+    for (int left = joint ? JOINT_ROUNDS : FLAT_ROUNDS; left > 0; left--) {
       fitFields();
-      fitCells(joint);
+      fitCells(joint, left == 1);
+    }
+    if (doubt > MOST_DOUBT && !fields.isSuspect()) {
+      notes.accept(
+          ("The flat is uncertain by about " + Math.round(100 * doubt) + "%, as two halves of the")
+              + " fields give different flats. Give more fields, from different places.");
     }
     if (joint) {
       levelDark(notes);
@@ -119,26 +130,29 @@ public final class ShadingFit {
     return (fields.values[field][cell] - dark[cell]) / flat[cell] - brightness[field];
   }
 
-  private void fitCells(boolean joint) {
-    Sums even = new Sums(cells);
-    Sums odd = new Sums(cells);
+  private void fitCells(boolean joint, boolean last) {
+    // The even and the odd fields of the first half of the series, then those of the second.
+    Sums[] quarters = new Sums[4];
+    Arrays.setAll(quarters, quarter -> new Sums(cells));
     int columns = fields.grid.columns;
     job.forEach(
         fields.grid.rows,
         row -> {
           for (int i = 0; i < count; i++) {
-            Sums half = i % 2 == 0 ? even : odd;
+            Sums part = quarters[2 * i / count * 2 + i % 2];
             double trust = trust(i, joint);
             double unit = 1 / (HALF_WEIGHT * scatter[i]);
             for (int cell = (int) row * columns; cell < (row + 1) * columns; cell++) {
               double misfit = residual(i, cell) * unit;
               if (!Double.isNaN(misfit)) {
-                half.add(
+                part.add(
                     cell, trust / (1 + misfit * misfit), brightness[i], fields.values[i][cell]);
               }
             }
           }
         });
+    Sums even = quarters[0].plus(quarters[2]);
+    Sums odd = quarters[1].plus(quarters[3]);
     Sums all = even.plus(odd);
     Smoother smoother =
         options.smoothness().isPresent()
@@ -149,6 +163,24 @@ public final class ShadingFit {
       dark = plain.smooth(map(cell -> all.intercept(cell, slopes[cell])));
     }
     setFlat(slopes);
+    if (last) {
+      doubt = disagreement(even, odd, smoother, joint);
+      if (!joint) {
+        // In a time-lapse, a field is no check on the next one.
+        Sums early = quarters[0].plus(quarters[1]);
+        doubt =
+            Math.max(doubt, disagreement(early, quarters[2].plus(quarters[3]), smoother, false));
+      }
+    }
+  }
+
+  /** Half the mean distance between the flats of two halves, which estimates the whole's error. */
+  private double disagreement(Sums one, Sums other, Smoother smoother, boolean joint) {
+    double[] first = smoother.smooth(slopes(one, joint));
+    double[] second = smoother.smooth(slopes(other, joint));
+    double firstMean = mean(first);
+    double secondMean = mean(second);
+    return mean(map(cell -> Math.abs(first[cell] / firstMean - second[cell] / secondMean))) / 2;
   }
 
   /**

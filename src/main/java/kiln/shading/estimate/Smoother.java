@@ -12,7 +12,7 @@ final class Smoother {
   private static final int BAND = DIFFERENCE.length;
 
   /** The lengths among which cross-validation chooses, in percent of a field's side. */
-  private static final double[] LENGTHS = {1, 1.5, 2, 3, 4.5, 6};
+  private static final double[] LENGTHS = {1, 1.5, 2, 3, 4.5, 6, 9, 14, 20};
 
   private final Grid grid;
   private final double[][] across;
