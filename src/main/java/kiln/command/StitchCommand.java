@@ -187,7 +187,7 @@ public final class StitchCommand extends KilnCommand {
       if (rough == null) {
         run.job().notice("The tiles have no positions and no 'grid', so their pixels place them.");
       }
-      stitch(run, list, files, rough);
+      stitch(run, list, files, rough, cells);
     }
   }
 
@@ -209,7 +209,8 @@ public final class StitchCommand extends KilnCommand {
             .within(1e-3));
   }
 
-  private void stitch(Run run, TileConfiguration list, TileFiles files, double[][] rough) {
+  private void stitch(
+      Run run, TileConfiguration list, TileFiles files, double[][] rough, int[] cells) {
     List<BlockSource> tiles = files.sources();
 
     ImagePlus first = files.first();
@@ -234,7 +235,7 @@ public final class StitchCommand extends KilnCommand {
         Stitcher.run(
             run.execution(),
             stitcher -> {
-              Layout found = stitcher.register(guides, rough, fused ? REGISTRATION : 1);
+              Layout found = stitcher.register(guides, rough, cells, fused ? REGISTRATION : 1);
               if (rough == null && found.rejected() == found.pairs() && found.tiles() > 1) {
                 throw new KilnException(
                     "No two tiles match, and their positions are unknown. Give them with 'grid'.");

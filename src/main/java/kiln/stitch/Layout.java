@@ -4,6 +4,7 @@ import java.util.List;
 import kiln.core.Internal;
 import kiln.stitch.fit.Pair;
 import kiln.stitch.fit.Placement;
+import kiln.stitch.fit.Scan;
 
 /** Where tiles lie, and how well their overlaps agree on that. It is immutable. */
 public final class Layout {
@@ -61,6 +62,12 @@ public final class Layout {
   @Internal
   public double[][] positions() {
     return placement.positions();
+  }
+
+  /** The order of the grid if it was worked out from the matches, or else null. */
+  @Internal
+  public Scan scan() {
+    return placement.scan();
   }
 
   /** Whether the stage's steps turned out far from the given ones. */

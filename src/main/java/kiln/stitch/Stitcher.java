@@ -12,6 +12,7 @@ import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.sift.SiftWorkspace;
 import kiln.stitch.fit.Placement;
+import kiln.stitch.fit.ScanSearch;
 import kiln.stitch.fit.UnknownPositions;
 import kiln.stitch.fuse.Mosaic;
 import kiln.stitch.match.Correlator;
@@ -47,9 +48,10 @@ public final class Stitcher {
    * Registers tiles by the sum of their channels in the first frame.
    *
    * @param positions the rough x, y and perhaps z of each, or null if they are unknown
+   * @param grid the columns and rows from which those come, whose order may be wrong, or null
    * @param end the share of the whole work that is done afterwards
    */
-  public Layout register(List<BlockSource> tiles, double[][] positions, double end) {
+  public Layout register(List<BlockSource> tiles, double[][] positions, int[] grid, double end) {
     Job part = job.part(0, end);
     double[][] given = positions == null ? null : checked(positions, tiles.size());
     TileDetail detail = new TileDetail(tiles, part.part(0, 0.1));
@@ -57,7 +59,10 @@ public final class Stitcher {
     OffsetSearch search = new OffsetSearch(detail, correlator);
     double[][] rough = given != null ? given : roughPositions(detail, search, part.part(0.1, 0.6));
     Job rest = part.part(given != null ? 0.1 : 0.6, 1);
-    return new Layout(new Placement(detail.shapes(), rough, given != null, search, rest));
+    Placement first = new Placement(detail.shapes(), rough, given != null, search, rest);
+    ScanSearch scans = new ScanSearch(first, detail.shapes(), search, rest);
+    return new Layout(
+        given == null ? scans.ofAnyGrid() : grid == null ? first : scans.ofGrid(grid[0], grid[1]));
   }
 
   /**

@@ -43,7 +43,7 @@ public final class Stitching {
       double[][] positions,
       Execution execution) {
     List<BlockSource> sources = sources(tiles);
-    return Stitcher.run(execution, stitcher -> stitcher.register(sources, positions, 1));
+    return Stitcher.run(execution, stitcher -> stitcher.register(sources, positions, null, 1));
   }
 
   /**

@@ -76,6 +76,26 @@ public class StitchCommandTest {
   }
 
   @Test
+  public void findsTheTrueOrderOfAGridAndNamesIt() {
+    double[][] truth = Specimen.jittered(TileOrder.COLUMN_SNAKE.positions(4, 3, 64, 64), 2, 1);
+    Specimen.save(tiles, truth, SIDE);
+    Session run = stitch(tiles, "grid=4x3", "overlap=20").succeeded();
+    assertTrue(run.err(), run.err().contains("show grid=4x3 order=column-snake,"));
+    assertPositions(truth, 0.15);
+  }
+
+  @Test
+  public void theGridThatTheMatchesShowPlacesAnEmptyTileWithNoPosition() {
+    double[][] truth = TileOrder.SNAKE.positions(3, 3, 60, 60);
+    Specimen.save(tiles, truth, SIDE);
+    Tiffs.write(Specimen.image(SIDE, SIDE, new float[SIDE * SIDE]), tiles.resolve("tile9.tif"));
+    Session run = stitch(tiles).succeeded();
+    assertTrue(run.err(), run.err().contains("show grid=3x3 order=snake,"));
+    assertTrue(run.err(), run.err().contains("regular steps: tile9.tif."));
+    assertPositions(truth, 0.05);
+  }
+
+  @Test
   public void correctsEachChannelAndRegistersByTheChosenOne() throws IOException {
     float[] light = new float[SIDE * SIDE];
     float[] flat = new float[light.length];
@@ -96,7 +116,7 @@ public class StitchCommandTest {
     }
     Tiffs.write(Specimen.image(SIDE, SIDE, flat), folder.path("flat.tif"));
     stitch(
-            tiles.resolve("*.tif"),
+            tiles + "/*.tif",
             "grid=2x2",
             "overlap=20",
             "channel=2",
@@ -234,6 +254,13 @@ public class StitchCommandTest {
   }
 
   @Test
+  public void findsTheGridOfMistWithNoPositions() {
+    Session run = stitch(TestData.path("stitching/mist") + "/*.tif").succeeded();
+    assertTrue(run.err(), run.err().contains("show grid=5x5 order=columns,"));
+    assertPublished("mist", 5);
+  }
+
+  @Test
   public void placesTilesCutFromAnMriVolume() {
     stitch(TestData.path("stitching/mri3d_cut/TileConfiguration.txt")).succeeded();
     assertPublished("mri3d_cut", 0.5);
@@ -306,7 +333,7 @@ public class StitchCommandTest {
         tiles.resolve("TileConfiguration.txt"), text.getBytes(StandardCharsets.UTF_8));
   }
 
-  private Session stitch(Path input, String... keys) {
+  private Session stitch(Object input, String... keys) {
     List<String> words = new ArrayList<>(Arrays.asList("stitch", "input=" + input, "device=cpu"));
     words.addAll(Arrays.asList(keys));
     if (words.stream().noneMatch(word -> word.startsWith("positions="))) {

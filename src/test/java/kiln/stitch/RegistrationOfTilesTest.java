@@ -121,6 +121,26 @@ public class RegistrationOfTilesTest {
   }
 
   @Test
+  public void spikesDoNotHideTheSpecimen() {
+    double[][] truth = Specimen.jittered(GRID, 3, 10);
+    List<Img<FloatType>> tiles = cut(truth, 50);
+    Random random = new Random(10);
+    for (int i = 0; i < 30 * tiles.size(); i++) {
+      tiles.get(i / 30).getAt(random.nextInt(WIDTH), random.nextInt(HEIGHT)).set(1e6f);
+    }
+    assertPlaces(truth, Stitching.register(tiles, GRID, Execution.cpu()), 0.3);
+  }
+
+  @Test
+  public void anEmptyTileFollowsItsRowIfTheStageHasBacklash() {
+    double[][] truth = Specimen.jittered(GRID, 0.1, 11);
+    Arrays.stream(truth, 4, 8).forEach(position -> position[0] += 7);
+    List<Img<FloatType>> tiles = cut(truth, 50);
+    tiles.get(5).forEach(pixel -> pixel.set(Specimen.LEVEL));
+    assertPlaces(truth, Stitching.register(tiles, GRID, Execution.cpu()), 0.5);
+  }
+
+  @Test
   public void noiseAndMissingPixelsMatchNothing() {
     List<Img<FloatType>> tiles = cut(GRID, 1e6);
     tiles.get(3).forEach(pixel -> pixel.set(Float.NaN));

@@ -11,6 +11,7 @@ import kiln.core.Table;
 import kiln.io.TileConfiguration;
 import kiln.stitch.Layout;
 import kiln.stitch.fit.Pair;
+import kiln.stitch.fit.Scan;
 
 /** What Kiln Stitch prints, tabulates and notes about a layout. */
 @Internal
@@ -53,7 +54,11 @@ public final class LayoutReport {
     run.print("rejected", layout.rejected());
     run.print("residual", Math.round(layout.residual() * 1000) / 1000.0);
     Job job = run.job();
-    if (layout.stepsCorrected()) {
+    if (layout.scan() != null) {
+      job.notice(
+          (hadPositions ? "The tiles do not match in the given 'grid' and 'order'. " : "")
+              + ("Their matches show " + keys(layout.scan()) + ", so they were placed that way."));
+    } else if (layout.stepsCorrected()) {
       Pair pair = layout.pairList().get(0);
       double[] a = layout.position(pair.a);
       double[] b = layout.position(pair.b);
@@ -75,7 +80,7 @@ public final class LayoutReport {
     if (!disagreeing.isEmpty()) {
       job.notice("Matches that disagree with the others were dropped: " + some(disagreeing) + ".");
     }
-    noteUnmatched(job, hadPositions);
+    noteUnmatched(job, hadPositions || layout.scan() != null);
   }
 
   /** The first few names, and how many more there are. */
@@ -85,6 +90,19 @@ public final class LayoutReport {
         + (more > 0 ? " and " + more + " more" : "");
   }
 
+  /** The keys that describe a scan, as a user would type them. */
+  private String keys(Scan scan) {
+    int lines = layout.tiles() / scan.length;
+    return scan.isByRows()
+        ? "grid=" + scan.length + "x" + lines + " order=" + (scan.snake ? "snake" : "rows")
+        : "grid="
+            + lines
+            + "x"
+            + scan.length
+            + " order="
+            + (scan.snake ? "column-snake" : "columns");
+  }
+
   private void noteUnmatched(Job job, boolean hadPositions) {
     List<String> loose =
         IntStream.range(0, layout.tiles())
@@ -92,7 +110,9 @@ public final class LayoutReport {
             .mapToObj(this::name)
             .collect(Collectors.toList());
     if (hadPositions && layout.pairs() == 0 && !loose.isEmpty()) {
-      job.notice("The tiles do not overlap at their given positions, so they were left there.");
+      job.notice(
+          "The tiles do not overlap at their given positions, so they were left there. If they"
+              + " should, give an 'overlap' above 0, or a list with positions in pixels.");
     } else if (!loose.isEmpty()) {
       job.notice(
           ("No match joins "

@@ -5,6 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import kiln.core.Job;
 
 /**
@@ -20,8 +21,11 @@ final class GlobalFit {
   /** Rounds of reweighting, which bring least squares close to the least sum of distances. */
   private static final int REWEIGHTINGS = 12;
 
-  /** Residuals below this many pixels keep their full weight. */
+  /** Residuals and errors below this many pixels keep most of their weight. */
   private static final double SMALL_RESIDUAL = 0.25;
+
+  /** A match is never taken to be less exact than this, in pixels. */
+  private static final double MAX_ERROR = 5;
 
   private final List<Pair> pairs;
   private final StageModel stage;
@@ -70,7 +74,8 @@ final class GlobalFit {
     job.checkCancelled();
     Springs springs = new Springs();
     for (Pair pair : used()) {
-      double weight = pair.measured.correlation;
+      double error = pair.measured.error < MAX_ERROR ? pair.measured.error : MAX_ERROR;
+      double weight = pair.measured.correlation / (1 + Math.pow(error / SMALL_RESIDUAL, 2));
       if (robust) {
         // Where a loop does not close, this puts the blame on its least plausible pair.
         double surprise = 2 * stage.surprise(pair);
@@ -121,11 +126,12 @@ final class GlobalFit {
   private void placeGroups(Groups groups) {
     Springs springs = new Springs();
     Groups islands = groups();
+    double[] weights = IntStream.range(-1, 3).mapToDouble(this::regularity).toArray();
     for (Pair pair : pairs) {
       if (!groups.together(pair.a, pair.b)) {
         double[] move = stage.predict(pair.nominal);
         Arrays.setAll(move, d -> move[d] - (positions[pair.b][d] - positions[pair.a][d]));
-        springs.add(groups.of(pair.a), groups.of(pair.b), move, 1);
+        springs.add(groups.of(pair.a), groups.of(pair.b), move, weights[pair.axis + 1]);
         islands.join(pair.a, pair.b);
       }
     }
@@ -140,6 +146,17 @@ final class GlobalFit {
             expected[first][d] + fromFirst + (moves[groups.of(tile)][d] - moves[first][d]);
       }
     }
+  }
+
+  /**
+   * The weight of a step along an axis, which falls with the variance of the measured ones. A stage
+   * with backlash shifts whole rows, so an empty tile is best placed by the tiles in its own row.
+   */
+  private double regularity(int axis) {
+    List<Pair> along = used();
+    along.removeIf(pair -> pair.axis != axis);
+    List<Pair> known = along.isEmpty() ? used() : along;
+    return 1 / (1 + known.stream().mapToDouble(stage::squaredMiss).average().orElse(0));
   }
 
   private Groups groups() {

@@ -40,6 +40,7 @@ public final class Placement {
   private double[][] nominal;
   private List<Pair> pairs;
   private boolean stepsCorrected;
+  private Scan scan;
 
   /**
    * Does the work.
@@ -67,6 +68,12 @@ public final class Placement {
     largestGroup = sizes[largest] > 1 || sizes.length == 1 ? largest : -1;
   }
 
+  /** Places tiles from the steps of a scan, with the first at an origin. */
+  Placement(Shape[] shapes, Scan scan, double[] origin, OffsetSearch search, Job job) {
+    this(shapes, scan.positions(origin), true, search, job);
+    this.scan = scan;
+  }
+
   /** How far from the given offset the true one is sought, along x, y and z. */
   static double[] radius(Shape tile) {
     double[] radius = new double[3];
@@ -91,6 +98,26 @@ public final class Placement {
   /** Whether the stage's steps turned out far from the given ones. */
   public boolean stepsCorrected() {
     return stepsCorrected;
+  }
+
+  /** The order of the grid if it was worked out from the matches, or else null. */
+  public Scan scan() {
+    return scan;
+  }
+
+  /** The number of pairs to which the positions were fitted. */
+  int used() {
+    return (int) pairs.stream().filter(Pair::isUsed).count();
+  }
+
+  /** At most so many items, evenly spread. */
+  static <T> List<T> spread(List<T> items, int most) {
+    int count = Math.min(most, items.size());
+    List<T> sample = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      sample.add(items.get((2 * i + 1) * items.size() / (2 * count)));
+    }
+    return sample;
   }
 
   private List<Pair> measure(double[][] rough, Job job) {
@@ -126,11 +153,8 @@ public final class Placement {
 
   /** Of some pairs that are searched everywhere, those that agree on a step that is unexpected. */
   private List<Pair> commonestStep(List<Pair> along, Job job) {
-    int count = Math.min(WIDE_PAIRS, along.size());
-    List<Pair> sample = new ArrayList<>();
-    for (int i = 0; i < count; i++) {
-      sample.add(along.get((2 * i + 1) * along.size() / (2 * count)));
-    }
+    List<Pair> sample = spread(along, WIDE_PAIRS);
+    int count = sample.size();
     forEach(sample, job, pair -> pair.measured = search.anywhere(pair.a, pair.b));
     sample.removeIf(pair -> pair.measured == null);
     List<Pair> best = new ArrayList<>();
@@ -174,7 +198,8 @@ public final class Placement {
     return pairs.stream().filter(pair -> pair.measured != null).count();
   }
 
-  private static void forEach(List<Pair> pairs, Job job, Consumer<Pair> work) {
+  /** Searches pairs on as many threads as the memory allows. */
+  static <T> void forEach(List<T> pairs, Job job, Consumer<T> work) {
     long threads = Math.min(Job.threads(), job.budget().available() / OffsetSearch.BYTES);
     job.forEach(
         pairs.size(), (int) Math.max(1, threads), () -> i -> work.accept(pairs.get((int) i)));

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 
 /**
  * The stage's regular steps: a linear map from given offsets to true ones, and the scatter around
@@ -78,6 +79,11 @@ final class StageModel {
       most = Math.max(most, miss(pair, d) / tolerance[d]);
     }
     return most;
+  }
+
+  /** The square of a measured offset's distance from the prediction. */
+  double squaredMiss(Pair pair) {
+    return IntStream.range(0, 3).mapToDouble(d -> Math.pow(miss(pair, d), 2)).sum();
   }
 
   /** The median, or 0 of no values. */

@@ -1,7 +1,10 @@
 package kiln.stitch.fit;
 
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.BiFunction;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Shape;
@@ -20,9 +23,13 @@ public final class UnknownPositions {
 
   private final double[][] positions;
   private final Groups groups;
+  private final List<Link> firm = new ArrayList<>();
+  private final double[] radius;
   private final Job job;
 
-  private UnknownPositions(int tiles, Job job) {
+  private UnknownPositions(Shape[] shapes, Job job) {
+    int tiles = shapes.length;
+    radius = Placement.radius(shapes[0]);
     this.job = job;
     positions = new double[tiles][3];
     groups = new Groups(tiles);
@@ -31,44 +38,73 @@ public final class UnknownPositions {
   /** Joins tiles by their keypoints, and what is left by correlation. */
   public static double[][] find(
       Shape[] shapes, KeypointSearch keypoints, OffsetSearch search, Job job) {
-    UnknownPositions found = new UnknownPositions(shapes.length, job);
+    UnknownPositions found = new UnknownPositions(shapes, job);
     found.join(
-        (a, b) -> {
-          // Correlation confirms the keypoints, and finds z.
-          double[] rough = keypoints.offset(a, b);
-          double[] radius = Placement.radius(shapes[a]);
-          radius[2] = Math.max(shapes[a].size(2), shapes[b].size(2));
-          Offset offset = rough == null ? null : search.near(a, b, rough, radius);
-          return offset == null ? null : offset.pixels;
-        },
+        round -> round.forEach(link -> link.offset = confirmed(link, shapes, keypoints, search)),
         Long.MAX_VALUE);
     found.join(
-        (a, b) -> {
-          Offset offset = search.anywhere(a, b);
-          return offset != null && offset.firm ? offset.pixels : null;
+        round -> {
+          Placement.forEach(
+              round, job.quiet(), link -> link.offset = search.anywhere(link.a, link.b));
+          round.removeIf(link -> !link.isFirm());
         },
         (long) CORRELATIONS_PER_TILE * shapes.length);
     found.setSideBySide(shapes);
     return found.positions;
   }
 
-  /** Tiles that were taken one after the other are likely to overlap, so those are tried first. */
-  private void join(BiFunction<Integer, Integer, double[]> measure, long tries) {
+  /** Correlation confirms the keypoints' offset, and finds z. */
+  private static Offset confirmed(
+      Link link, Shape[] shapes, KeypointSearch keypoints, OffsetSearch search) {
+    double[] rough = keypoints.offset(link.a, link.b);
+    double[] radius = Placement.radius(shapes[link.a]);
+    radius[2] = Math.max(shapes[link.a].size(2), shapes[link.b].size(2));
+    return rough == null ? null : search.near(link.a, link.b, rough, radius);
+  }
+
+  /**
+   * Tiles that were taken one after the other are likely to overlap, so those are tried first. A
+   * round has the tiles that are one gap apart. Matches that are not certain wait until the end,
+   * and then the closest go first.
+   */
+  private void join(Consumer<List<Link>> measure, long tries) {
     long left = tries;
-    for (int gap = 1; gap < positions.length; gap++) {
-      for (int a = 0, b = gap; b < positions.length && left > 0; a++, b++) {
+    List<Link> doubtful = new ArrayList<>();
+    for (int gap = 1; gap < positions.length && left > 0 && !showsGrid(); gap++) {
+      job.checkCancelled();
+      List<Link> round = new ArrayList<>();
+      for (int a = 0, b = gap; b < positions.length && round.size() < left; a++, b++) {
         if (!groups.together(a, b)) {
-          job.checkCancelled();
-          left--;
-          double[] offset = measure.apply(a, b);
-          if (offset != null) {
-            double[] from = positions[a];
-            double[] to = positions[b];
-            Arrays.setAll(offset, d -> from[d] + offset[d] - to[d]);
-            move(groups.of(b), offset);
-            groups.join(a, b);
-          }
+          round.add(new Link(a, b, null));
         }
+      }
+      left -= round.size();
+      measure.accept(round);
+      round.removeIf(link -> link.offset == null);
+      round.stream().filter(Link::isFirm).forEach(firm::add);
+      round.stream().filter(link -> !link.offset.certain).forEach(doubtful::add);
+      round.removeIf(link -> !link.offset.certain);
+      joinAll(round);
+    }
+    joinAll(doubtful);
+  }
+
+  /** Once all matches fit one grid, that tells which tiles to compare: see {@link ScanSearch}. */
+  private boolean showsGrid() {
+    return 2 * firm.size() >= positions.length
+        && Scan.all(positions.length).stream()
+            .anyMatch(scan -> scan.learn(firm, radius) == firm.size());
+  }
+
+  private void joinAll(List<Link> links) {
+    links.sort(Comparator.comparingDouble(link -> -link.offset.correlation));
+    for (Link link : links) {
+      if (!groups.together(link.a, link.b)) {
+        double[] shift = new double[3];
+        Arrays.setAll(
+            shift, d -> positions[link.a][d] + link.offset.pixels[d] - positions[link.b][d]);
+        move(groups.of(link.b), shift);
+        groups.join(link.a, link.b);
       }
     }
   }

@@ -53,8 +53,9 @@ public final class KeypointSearch {
         (int) Math.min(bin, shape.size(1)),
         (int) Math.max(1, shape.size(2) / SLABS)
       };
+      Volume whole = tiles.binned(tile, Box.of(shape), bins);
       keypoints[tile] =
-          workspace.detect(projection(tiles.read(tile, Box.of(shape), bins, Volume.BROAD)));
+          workspace.detect(projection(tiles.detail(tile, whole, Volume.BROAD, false)));
       job.progress((tile + 1.0) / keypoints.length);
     }
   }

@@ -8,6 +8,9 @@ public final class Offset {
   /** In pixels along x, y and z. */
   public final double[] pixels;
 
+  /** Roughly how far off they may be along x or y. It may be infinite. */
+  public final double error;
+
   /** Of the tiles' detail on their overlap, from 0 to 1. */
   public final double correlation;
 
@@ -17,8 +20,9 @@ public final class Offset {
   /** Whether it is firm, and so close or so widely supported that it needs no confirming. */
   public final boolean certain;
 
-  Offset(double[] pixels, double correlation, boolean firm, boolean certain) {
+  Offset(double[] pixels, double error, double correlation, boolean firm, boolean certain) {
     this.pixels = pixels;
+    this.error = error;
     this.correlation = correlation;
     this.firm = firm;
     this.certain = certain;

@@ -29,22 +29,24 @@ final class OffsetRefinement {
   private final TileDetail tiles;
   private final int a;
   private final int b;
-  private final Agreement agreement;
+  private final Match match;
+  private final boolean despiked;
 
-  OffsetRefinement(TileDetail tiles, int a, int b, Agreement agreement) {
+  OffsetRefinement(TileDetail tiles, int a, int b, Match match, boolean despiked) {
     this.tiles = tiles;
     this.a = a;
     this.b = b;
-    this.agreement = agreement;
+    this.match = match;
+    this.despiked = despiked;
   }
 
   /**
-   * Refines an offset that was found on some bins, with an error in pixels. Where noise makes a
-   * finer level the worse one, the coarser level's offset stays.
+   * Refines a match that was found on some bins. Where noise makes a finer level the worse one, the
+   * coarser level's offset stays.
    */
-  double[] refine(double[] rough, int[] roughBin, double roughError) {
-    double[] offset = rough;
-    double error = roughError;
+  Offset refine(int[] roughBin) {
+    double[] offset = match.offset;
+    double error = match.error;
     int[] bin = roughBin.clone();
     do {
       Arrays.setAll(bin, d -> (bin[d] + ZOOM - 1) / ZOOM);
@@ -56,7 +58,7 @@ final class OffsetRefinement {
       offset = finer;
       error = finerError;
     } while (bin[0] * bin[1] * bin[2] > 1);
-    return offset;
+    return new Offset(offset, error, match.correlation, match.isFirm(), match.isCertain());
   }
 
   /** Moves an offset to the nearby peak and returns its error, or NaN if there is no such peak. */
@@ -104,7 +106,7 @@ final class OffsetRefinement {
         patches.add(Box.of(min, size));
       }
     }
-    patches.sort(Comparator.comparingDouble(patch -> -agreement.within(patch)));
+    patches.sort(Comparator.comparingDouble(patch -> -match.agreement.within(patch)));
     return patches.subList(0, Math.min(PATCHES, patches.size()));
   }
 
@@ -113,14 +115,19 @@ final class OffsetRefinement {
     // In a thin overlap, a broad background would be mostly edge.
     long thickness = Math.min(patch.size(0) / bin[0], patch.size(1) / bin[1]);
     int radius = (int) Math.max(Volume.FINE, Math.min(Volume.BROAD, thickness / 5));
-    Volume first = tiles.read(a, deepened(patch, a, bin[2]), bin, radius);
-    Volume second = tiles.read(b, deepened(inB, b, bin[2]), bin, radius);
+    Volume first = read(a, patch, bin, radius);
+    Volume second = read(b, inB, bin, radius);
     int slices = (int) (first.box.min(2) - offset[2] - second.box.min(2)) / bin[2];
     for (int place = 0; place < 27; place++) {
       int[] shift = {Peak.shift(place, 0), Peak.shift(place, 1), Peak.shift(place, 2) + slices};
       sums.add(place, first, second, shift);
     }
     sums.samples += first.values.length;
+  }
+
+  private Volume read(int tile, Box patch, int[] bin, int radius) {
+    Volume binned = tiles.binned(tile, deepened(patch, tile, bin[2]), bin);
+    return tiles.detail(tile, binned, radius, despiked);
   }
 
   /** A patch with one more bin above and below where the tile has it, for thin overlaps along z. */

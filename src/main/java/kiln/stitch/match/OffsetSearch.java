@@ -1,5 +1,6 @@
 package kiln.stitch.match;
 
+import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import kiln.core.Box;
 import kiln.core.Internal;
@@ -65,7 +66,10 @@ public final class OffsetSearch {
     return search(a, b, Box.of(least, count), overlap, true);
   }
 
-  /** Fine detail is tried first, and broader detail if that gives no firm match. */
+  /**
+   * Fine detail is tried first, and broader detail if that gives no firm match. The last try is
+   * without spikes, such as those of cosmic rays, which can hide the specimen.
+   */
   private Offset search(int a, int b, Box offsets, double[] overlap, boolean anywhere) {
     Box inA = reach(tiles.shape(a), tiles.shape(b), offsets, 1);
     Box inB = reach(tiles.shape(b), tiles.shape(a), offsets, -1);
@@ -77,28 +81,38 @@ public final class OffsetSearch {
     if (shifts.isEmpty()) {
       return null;
     }
-    double ample = anywhere ? AMPLE_SHARE : 1;
-    for (int d = 0; d < 3; d++) {
-      ample *= Math.max(MIN_OVERLAP[d], overlap[d] / bin[d]);
-    }
+    double ample = (anywhere ? AMPLE_SHARE : 1) * samples(overlap, bin);
     Predicate<int[]> allowed =
         shift -> !anywhere || Math.abs(shift[0]) + Math.abs(shift[1]) + Math.abs(shift[2]) > 3;
-    Match best = null;
-    for (int radius : new int[] {Volume.FINE, Volume.BROAD}) {
-      if (best == null || !best.isFirm()) {
-        Volume first = tiles.read(a, inA, bin, radius);
-        Volume second = tiles.read(b, inB, bin, radius);
-        CorrelationMap map = new CorrelationMap(first, second, shifts, ample, correlator, allowed);
-        Match match = Match.of(first, second, map);
-        best = match != null && (best == null || match.lead > best.lead) ? match : best;
-      }
+    Volume rawA = tiles.binned(a, inA, bin);
+    Volume rawB = tiles.binned(b, inB, bin);
+    BiFunction<Integer, Boolean, Match> matcher =
+        (radius, clean) -> {
+          Volume first = tiles.detail(a, rawA, radius, clean);
+          Volume second = tiles.detail(b, rawB, radius, clean);
+          return Match.of(
+              first, second, new CorrelationMap(first, second, shifts, ample, correlator, allowed));
+        };
+    Match best = matcher.apply(Volume.FINE, false);
+    if (best == null || !best.isFirm()) {
+      Match match = matcher.apply(Volume.BROAD, false);
+      best = match != null && (best == null || match.lead > best.lead) ? match : best;
     }
-    if (best == null) {
-      return null;
+    boolean despiked = false;
+    if (!anywhere && (best == null || !best.isFirm())) {
+      Match match = matcher.apply(Volume.FINE, true);
+      despiked = match != null && match.isCertain();
+      best = despiked ? match : best;
     }
-    double[] pixels =
-        new OffsetRefinement(tiles, a, b, best.agreement).refine(best.offset, bin, best.error);
-    return new Offset(pixels, best.correlation, best.isFirm(), best.isCertain());
+    return best == null ? null : new OffsetRefinement(tiles, a, b, best, despiked).refine(bin);
+  }
+
+  private static double samples(double[] overlap, int[] bin) {
+    double samples = 1;
+    for (int d = 0; d < 3; d++) {
+      samples *= Math.max(MIN_OVERLAP[d], overlap[d] / bin[d]);
+    }
+    return samples;
   }
 
   /** The part of a tile that another covers at any of some offsets, taken with a sign. */

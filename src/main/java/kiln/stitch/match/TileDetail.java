@@ -2,15 +2,16 @@ package kiln.stitch.match;
 
 import java.util.Arrays;
 import java.util.List;
-import kiln.core.Block;
+import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import kiln.core.BlockSource;
 import kiln.core.Box;
-import kiln.core.Conversions;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.PixelType;
 import kiln.core.Planes;
-import kiln.core.Scratch;
 import kiln.core.Shape;
 
 /**
@@ -28,11 +29,16 @@ public final class TileDetail {
   /** Larger tiles are not cleaned of a pattern, which would take too much memory. */
   private static final long MAX_PATTERN_PIXELS = 1 << 25;
 
-  private static final int READ_PIXELS = 1 << 17;
+  private static final int BAND_PIXELS = 1 << 15;
+  private static final int MAX_STRIPS = 32;
 
   private final List<BlockSource> tiles;
   private final Shape[] shapes;
   private final BlockSource[] patterns = new BlockSource[2];
+  private final Map<List<Object>, Volume> strips = new ConcurrentHashMap<>();
+
+  /** The readers that no thread is using. */
+  private final Queue<BinReader> readers = new ConcurrentLinkedQueue<>();
 
   /** Takes tiles with {@link Shape}'s axes. It reads the sum of the first frame's channels. */
   public TileDetail(List<BlockSource> tiles, Job job) {
@@ -60,15 +66,49 @@ public final class TileDetail {
     return shapes[tile];
   }
 
-  /** A box of a tile in bins, less its background within a radius in bins. */
-  Volume read(int tile, Box box, int[] bin, int radius) {
-    Volume detail = binned(tiles.get(tile), box, bin).bandPass(radius);
-    BlockSource pattern = patterns[tile % 2];
-    if (pattern != null) {
-      detail.subtract(
-          binned(pattern, box.with(2, 0, 1), new int[] {bin[0], bin[1], 1}).bandPass(radius));
+  /** A box of a tile in bins, as it is. */
+  Volume binned(int tile, Box box, int[] bin) {
+    return binned(tiles.get(tile), box, bin);
+  }
+
+  /**
+   * The detail in what {@link #binned} gave, which stays as it is.
+   *
+   * @param radius that of the background which is removed, in bins
+   * @param despiked whether to remove single samples that stand out
+   */
+  Volume detail(int tile, Volume binned, int radius, boolean despiked) {
+    Volume detail = binned.bandPass(radius, despiked);
+    if (patterns[tile % 2] != null) {
+      detail.subtract(pattern(tile % 2, binned, radius, despiked));
     }
     return detail;
+  }
+
+  private Volume binned(BlockSource source, Box box, int[] bin) {
+    BinReader idle = readers.poll();
+    BinReader reader = idle == null ? new BinReader() : idle;
+    Volume volume = reader.binned(source, box, bin);
+    readers.add(reader);
+    return volume;
+  }
+
+  /** The pairs of a grid ask for the same few strips, so the last of those are kept. */
+  private Volume pattern(int which, Volume like, int radius, boolean despiked) {
+    Box box = like.box.with(2, 0, 1);
+    int[] bin = {like.bin[0], like.bin[1], 1};
+    List<Object> key = Arrays.asList(which, box, bin[0], bin[1], radius, despiked);
+    Volume pattern = strips.get(key);
+    if (pattern == null) {
+      pattern = binned(patterns[which], box, bin).bandPass(radius, despiked);
+      if (box.size(0) == shapes[0].size(0) || box.size(1) == shapes[0].size(1)) {
+        if (strips.size() >= MAX_STRIPS) {
+          strips.clear();
+        }
+        strips.put(key, pattern);
+      }
+    }
+    return pattern;
   }
 
   /** The median of planes that are spread over every second tile, and over their depth. */
@@ -76,73 +116,44 @@ public final class TileDetail {
     int members = (tiles.size() - firstTile + 1) / 2;
     int count = (int) Math.min(MEDIAN_PLANES, members * shapes[firstTile].size(2));
     int width = (int) plane.size(0);
+    int height = Math.max(1, BAND_PIXELS / width);
     float[] median = new float[(int) plane.count()];
     job.forRanges(
         plane.size(1),
-        Math.max(1, READ_PIXELS / 2 / width),
-        () ->
-            (firstRow, rows) -> {
-              float[][] sorted = new float[count][];
-              for (int k = 0; k < count; k++) {
-                int tile = firstTile + 2 * ((2 * k + 1) * members / (2 * count));
-                long z = (2 * k + 1) * shapes[tile].size(2) / (2 * count);
-                Box band = Box.of(new long[] {0, firstRow, z}, new long[] {width, rows, 1});
-                sorted[k] = binned(tiles.get(tile), band, new int[] {1, 1, 1}).values;
-                for (int j = k; j > 0; j--) {
-                  order(sorted[j - 1], sorted[j]);
-                }
-              }
-              float[] middle = sorted[(count - 1) / 2];
-              System.arraycopy(middle, 0, median, (int) firstRow * width, middle.length);
-            });
+        height,
+        () -> {
+          float[][] bands = new float[count][height * width];
+          BinReader reader = new BinReader();
+          return (firstRow, rows) -> {
+            for (int k = 0; k < count; k++) {
+              int tile = firstTile + 2 * ((2 * k + 1) * members / (2 * count));
+              long z = (2 * k + 1) * shapes[tile].size(2) / (2 * count);
+              Box band = Box.of(new long[] {0, firstRow, z}, new long[] {width, rows, 1});
+              reader.pixels(tiles.get(tile), band, bands[k]);
+            }
+            System.arraycopy(middle(bands), 0, median, (int) firstRow * width, rows * width);
+          };
+        });
     return Planes.wrap(plane, PixelType.FLOAT32, median);
+  }
+
+  /** Sorts the arrays' values at each index as far as the median, and returns its array. */
+  private static float[] middle(float[][] values) {
+    int middle = (values.length - 1) / 2;
+    for (int k = 0; k <= middle; k++) {
+      for (int j = k + 1; j < values.length; j++) {
+        order(values[k], values[j]);
+      }
+    }
+    return values[middle];
   }
 
   private static void order(float[] low, float[] high) {
     for (int i = 0; i < low.length; i++) {
       float first = low[i];
-      low[i] = Math.min(first, high[i]);
-      high[i] = Math.max(first, high[i]);
-    }
-  }
-
-  private static Volume binned(BlockSource tile, Box box, int[] bin) {
-    Volume volume = new Volume(box, bin);
-    int width = volume.size[0] * bin[0];
-    long channels = tile.shape().size(Shape.CHANNEL);
-    int step = Math.max(1, READ_PIXELS / width / bin[1]);
-    Scratch scratch = new Scratch();
-    for (int z = 0; z < volume.size[2] * bin[2]; z++) {
-      for (long channel = 0; channel < channels; channel++) {
-        for (int y = 0; y < volume.size[1]; y += step) {
-          long[] min = {box.min(0), box.min(1) + (long) y * bin[1], channel, box.min(2) + z};
-          long[] size = {width, Math.min(step, volume.size[1] - y) * bin[1], 1, 1};
-          add(scratch.read(tile, Box.of(min, size)), volume, volume.index(0, y, z / bin[2]));
-        }
-      }
-    }
-    return volume;
-  }
-
-  /** Adds rows of pixels to their bins, from the bin with an index on. */
-  private static void add(Block rows, Volume volume, int index) {
-    int[] bin = volume.bin;
-    float[] row = new float[volume.size[0] * bin[0]];
-    float[] sums = new float[row.length];
-    for (int start = 0, at = index; start < rows.length(); at += volume.size[0]) {
-      Conversions.toFloats(rows.slice(start, row.length), sums, 0);
-      start += row.length;
-      for (int y = 1; y < bin[1]; y++, start += row.length) {
-        Conversions.toFloats(rows.slice(start, row.length), row, 0);
-        for (int x = 0; x < row.length; x++) {
-          sums[x] += row[x];
-        }
-      }
-      for (int phase = 0; phase < bin[0]; phase++) {
-        for (int x = 0; x < volume.size[0]; x++) {
-          volume.values[at + x] += sums[x * bin[0] + phase];
-        }
-      }
+      float second = high[i];
+      low[i] = Math.min(first, second);
+      high[i] = Math.max(first, second);
     }
   }
 }

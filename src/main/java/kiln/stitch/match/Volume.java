@@ -43,20 +43,27 @@ final class Volume {
   }
 
   /**
-   * Removes the shading and most of the noise from each plane. The shading is the mean within a
-   * radius in samples. Missing samples become 0.
+   * A copy without the shading and most of the noise in each plane. Missing samples become 0.
+   *
+   * @param radius that of the mean which is taken as the shading, in samples
+   * @param despiked whether to remove single samples that stand out, such as a cosmic ray's
    */
-  Volume bandPass(int radius) {
-    centre();
-    float[] across = new float[size[0] * size[1]];
-    for (int z = 0; z < size[2]; z++) {
-      subtractBackground(index(0, 0, z), radius, across);
-      smooth(index(0, 0, z), across);
-      smooth(index(0, 0, z), across);
+  Volume bandPass(int radius, boolean despiked) {
+    Volume copy = new Volume(box, bin);
+    System.arraycopy(values, 0, copy.values, 0, values.length);
+    copy.centre();
+    float[] spare = new float[size[0] * size[1]];
+    for (int start = 0; start < values.length; start += spare.length) {
+      if (despiked) {
+        copy.despike(start, spare);
+      }
+      copy.subtractBackground(start, radius, spare);
+      copy.smooth(start, spare);
+      copy.smooth(start, spare);
     }
     // Shading that is curved leaves a constant.
-    centre();
-    return this;
+    copy.centre();
+    return copy;
   }
 
   /** Subtracts from each plane the multiple of a single plane that fits them best. */
@@ -92,6 +99,23 @@ final class Volume {
     float mean = (float) (sum / count);
     for (int i = 0; i < values.length; i++) {
       values[i] = Float.isFinite(values[i]) ? values[i] - mean : 0;
+    }
+  }
+
+  /** Limits each sample of a plane to the range of its four neighbours. */
+  private void despike(int start, float[] plane) {
+    System.arraycopy(values, start, plane, 0, plane.length);
+    int width = size[0];
+    for (int y = 0; y < size[1]; y++) {
+      int above = width * (y > 0 ? y - 1 : Math.min(1, size[1] - 1));
+      int below = y < size[1] - 1 ? width * (y + 1) : above;
+      for (int x = 0, at = y * width; x < width; x++, at++) {
+        float left = plane[x > 0 ? at - 1 : above];
+        float right = plane[x < width - 1 ? at + 1 : above + x];
+        float low = Math.min(Math.min(left, right), Math.min(plane[above + x], plane[below + x]));
+        float high = Math.max(Math.max(left, right), Math.max(plane[above + x], plane[below + x]));
+        values[start + at] = Math.max(low, Math.min(high, plane[at]));
+      }
     }
   }
 
