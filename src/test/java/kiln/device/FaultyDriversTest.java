@@ -6,68 +6,22 @@ import static org.junit.Assert.assertTrue;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import kiln.core.KilnException;
-import kiln.core.Monitor;
-import kiln.device.system.Verdict;
-import kiln.testing.Folder;
 import kiln.testing.Session;
-import kiln.testing.TestData;
-import org.junit.Before;
-import org.junit.BeforeClass;
-import org.junit.ClassRule;
-import org.junit.Rule;
 import org.junit.Test;
 
-/** Kiln on a machine with two cards, whose drivers have the faults of {@code faulty_opencl.c}. */
-public class FaultyDriversTest {
-  private static final Path POCL = Paths.get("/etc/OpenCL/vendors/pocl.icd");
-  private static final String SHORT_WAIT = "-Dkiln.driverTimeout=3";
-
-  @ClassRule public static final Folder LIBRARY = new Folder();
-  @Rule public final Folder folder = new Folder();
-
-  private final List<String> options = new ArrayList<>();
-  private Path cache;
-  private Path vendors;
-
-  @BeforeClass
-  public static void compileTheDriver() throws IOException {
-    TestData.need(new File("/usr/bin/gcc").exists() && Files.exists(POCL), "gcc and PoCL");
-    Path source = LIBRARY.path("faulty_opencl.c");
-    try (InputStream in = FaultyDriversTest.class.getResourceAsStream("faulty_opencl.c")) {
-      Files.copy(in, source);
-    }
-    // The stand-in takes the loader's name, so it reaches the real one under another.
-    String gcc =
-        "gcc -shared -o libreal.so -x c /dev/null"
-            + " && gcc -shared -fPIC -o libOpenCL.so.1 *.c -L. -Wl,--no-as-needed -lreal -ldl"
-            + " && ln -sf \"$(gcc -print-file-name=libOpenCL.so.1)\" libreal.so";
-    Session.run(new ProcessBuilder("sh", "-c", gcc).directory(LIBRARY.getRoot())).succeeded();
-  }
-
-  @Before
-  public void makeTheMachine() throws IOException {
-    cache = folder.path("cache");
-    vendors = folder.newFolder().toPath();
-    Files.copy(POCL, vendors.resolve("pocl.icd"));
-    options.add("-XX:TieredStopAtLevel=1");
-    options.add("-Djava.io.tmpdir=" + folder.newFolder("temp"));
-  }
-
+/** A faulty driver costs no run: it is left out, with a note. */
+public class FaultyDriversTest extends WithFaultyDrivers {
   @Test
   public void onlyTheFirstStartWithTheseDriversProbes() throws IOException {
     List<String> devices =
@@ -113,10 +67,10 @@ public class FaultyDriversTest {
   @Test
   public void aDriverThatHangsIsLeftOutAndProbedAgain() throws IOException {
     start("none", "auto");
-    options.add(SHORT_WAIT);
+    options.add("-Dkiln.driverTimeout=1");
     for (String where : new String[] {"in Kiln's process", "in the child"}) {
       loads();
-      assertRuns("cpu", "OpenCL is left out. It gave no answer in 3 s.", "load-hang");
+      assertRuns("cpu", "OpenCL is left out. It gave no answer in 1 s.", "load-hang");
       assertEquals(where, 1, loads());
     }
     assertRuns("cpu", "It gave no answer", "load-hang");
@@ -181,70 +135,6 @@ public class FaultyDriversTest {
     assertRuns("Card #2", "It gave wrong results.", "wrong");
   }
 
-  private void assertRuns(String device, String note, String fault) {
-    Session session = start(fault, "auto");
-    assertEquals(session.err(), device, session.value("device"));
-    assertTrue(session.err(), session.err().contains(note));
-  }
-
-  private Session start(String fault, String... words) {
-    return Session.run(machine(fault, User.class, words)).succeeded();
-  }
-
-  private ProcessBuilder machine(String fault, Class<?> main, String... words) {
-    ProcessBuilder process = new ProcessBuilder(Session.java(options, main, words));
-    Map<String, String> environment = process.environment();
-    environment.put("LD_LIBRARY_PATH", LIBRARY.getRoot().toString());
-    environment.put("OCL_ICD_VENDORS", vendors + "/");
-    environment.put("POCL_DEVICES", "pthread pthread");
-    environment.put("KILN_CACHE", cache.toString());
-    environment.put("CALLS", folder.path("calls").toString());
-    environment.put("FAULT", fault);
-    environment.put("KERNEL", "store");
-    return process;
-  }
-
-  /** How many processes have loaded the drivers since the last call. */
-  private int loads() throws IOException {
-    int count = Files.readAllLines(folder.path("calls")).size();
-    Files.write(folder.path("calls"), new byte[0]);
-    return count;
-  }
-
-  /** Runs one kernel on a device, after a self-test of the first card that ended as it is told. */
-  public static final class User {
-    private User() {}
-
-    public static void main(String[] words) {
-      System.setProperty(
-          "java.home", System.getProperty("child.java.home", System.getProperty("java.home")));
-      if (words.length > 1) {
-        Verdict verdict = new Verdict("label 1", Verdict.Kind.valueOf(words[1]), "");
-        Devices.keepSelfTest(Devices.all().get(0), Collections.singletonList(verdict));
-      }
-      Monitor monitor =
-          new Monitor() {
-            @Override
-            public void started(String device) {
-              System.out.println("device=" + device);
-            }
-
-            @Override
-            public void notice(String message) {
-              System.err.println(message);
-            }
-          };
-      Program program = Program.of("test/constant.cl").define("VALUE", 42);
-      try {
-        Execution.on(words[0]).withMonitor(monitor).run(s -> s.kernel(program, "store"), j -> null);
-      } catch (KilnException e) {
-        System.out.println("error=" + e.getMessage());
-      }
-      Stream<String> platforms = Devices.all().stream().map(each -> each.traits().platform());
-      System.out.println("platforms=" + platforms.collect(Collectors.joining(", ")));
-    }
-  }
-
   /** Starts {@link User} as Fiji's launcher would: Java's own class path has none of the jars. */
   public static final class Launcher {
     private Launcher() {}
@@ -256,7 +146,7 @@ public class FaultyDriversTest {
       }
       ClassLoader java = ClassLoader.getSystemClassLoader().getParent();
       new URLClassLoader(jars.toArray(new URL[0]), java)
-          .loadClass("kiln.device.FaultyDriversTest$User")
+          .loadClass("kiln.device.WithFaultyDrivers$User")
           .getMethod("main", String[].class)
           .invoke(null, (Object) words);
     }

@@ -7,8 +7,10 @@
 //   start-crash, start-hang, start-error, wrong    on the first card
 //   kernel-error, kernel-crash   on the first card, for the kernels whose names begin with KERNEL
 //
+// Whatever the fault, a build replaces the signal handlers as a recent LLVM does.
 // Each process that loads the drivers adds a line to the file CALLS.
 #include <dlfcn.h>
+#include <signal.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,6 +87,21 @@ void *clCreateContext(void *properties, unsigned count, void **devices, void *no
     crash_or_hang("start-crash", "start-hang");
     if (is("start-error")) return *code = NOT_AVAILABLE, NULL;
     return first_context = REAL(clCreateContext)(properties, count, devices, notify, data, code);
+}
+
+static const int signals[] = {SIGSEGV, SIGXFSZ};
+static struct sigaction replaced[2];
+
+static void restore_and_raise_again(int number) {
+    for (int i = 0; i < 2; i++) sigaction(signals[i], replaced + i, NULL);
+    raise(number);
+}
+
+int clBuildProgram(void *program, unsigned count, void *devices, const char *options, void *notify, void *data) {
+    const int code = REAL(clBuildProgram)(program, count, devices, options, notify, data);
+    const struct sigaction handler = {.sa_handler = restore_and_raise_again, .sa_flags = SA_NODEFER};
+    for (int i = 0; i < 2; i++) sigaction(signals[i], &handler, replaced + i);
+    return code;
 }
 
 void *clCreateKernel(void *program, const char *name, int *code) {
