@@ -6,7 +6,8 @@
 // Acoustics, Speech, and Signal Processing 29(6), 1981. The positions in 64-bit fixed point are
 // Kiln's own: InverseMapping.java describes them, and the matrix m0 to m8.
 //
-// Macros: T is the pixel type, REAL the type to blend in, and STORE converts REAL to T.
+// Macros: T is the pixel type, REAL the type to blend in, and STORE converts REAL to T. IN_INTEGERS
+// is 1 for types of up to 16 bits, whose bilinear blend is exact and so the same as the host's.
 // Layout: `tile` is the rectangle (x, y, width, height) of the output plane to write, and `window`
 // is that of the input plane to read. Each is stored row by row, with an offset and a row pitch.
 // Launch: one work-item per pixel of the tile, in two dimensions.
@@ -34,6 +35,18 @@ static REAL linear_row(global const T *row, int4 x, REAL t) {
 static REAL cubic_row(global const T *row, int4 x, REAL t) {
   return cubic(row[x.s0], row[x.s1], row[x.s2], row[x.s3], t);
 }
+
+#if IN_INTEGERS
+static long blend(long a, long b, int fraction) {
+  return a * ONE + (b - a) * fraction;
+}
+
+// The blend has 32 bits of fraction, which are rounded half to even.
+static T exactly_linear(global const T *upper, global const T *lower, int4 x, int tx, int ty) {
+  long sum = blend(blend(upper[x.s1], upper[x.s2], tx), blend(lower[x.s1], lower[x.s2], tx), ty);
+  return (T) ((sum + INT_MAX + ((sum >> 32) & 1)) >> 32);
+}
+#endif
 
 kernel void warp(global const T *input, long input_offset, int input_pitch, int4 window,
                  global T *output, long output_offset, int output_pitch, int4 tile,
@@ -73,6 +86,12 @@ kernel void warp(global const T *input, long input_offset, int input_pitch, int4
     // Oclgrind misreads scalar bounds of a vector clamp.
     int4 x = clamp((int) (u >> FRACTION_BITS) + taps, (int4) 0, window.zzzz - 1);
     int4 y = clamp((int) (v >> FRACTION_BITS) + taps, (int4) 0, window.wwww - 1) * input_pitch;
+#if IN_INTEGERS
+    if (interpolation == LINEAR) {
+      *out = exactly_linear(in + y.s1, in + y.s2, x, (int) u & (ONE - 1), (int) v & (ONE - 1));
+      return;
+    }
+#endif
     REAL tx = ((int) u & (ONE - 1)) * (1.0f / ONE);
     REAL ty = ((int) v & (ONE - 1)) * (1.0f / ONE);
     *out = STORE(interpolation == LINEAR

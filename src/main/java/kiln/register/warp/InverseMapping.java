@@ -73,6 +73,41 @@ final class InverseMapping {
     return matrix[3 * row] * x + matrix[3 * row + 1] * y + matrix[3 * row + 2];
   }
 
+  /**
+   * For an affine map, a coordinate's {@link #sum} counted from the centre of the given column or
+   * row. The position must lie near it.
+   */
+  long fromCentre(int axis, int x, int y, int origin) {
+    return sum(axis, x, y) - ((2L * origin + 1) << shift + FRACTION_BITS - 1);
+  }
+
+  /**
+   * For an affine map, narrows a run of pixels to those whose coordinate lies between the centres
+   * of {@code size} columns or rows. The run is a first pixel and an end, counted from (x, y).
+   */
+  void keepBetweenCentres(int axis, int x, int y, int origin, int size, int[] run) {
+    long low = (2L * origin + 1) << FRACTION_BITS - 1;
+    long high = low + ((size - 1L) << FRACTION_BITS);
+    long start = sum(axis, x, y);
+    long step = matrix[3 * axis];
+    int first = firstPast(start, step, step < 0 ? high : low, run[0], run[1]);
+    run[1] = firstPast(start, step, step < 0 ? low : high, first, run[1]);
+    run[0] = first;
+  }
+
+  /** The first of some steps at which a position has crossed a bound, or else their end. */
+  private int firstPast(long start, long step, long bound, int first, int end) {
+    while (first < end) {
+      int middle = first + end >>> 1;
+      if (start + middle * step >> shift >= bound == step >= 0) {
+        end = middle;
+      } else {
+        first = middle + 1;
+      }
+    }
+    return first;
+  }
+
   /** A rectangle of the input that holds every pixel that a tile of the output reads. */
   Box window(Box tile) {
     int[] columns = span(tile, 0, width(input));

@@ -1,5 +1,6 @@
 package kiln.register.warp;
 
+import static kiln.register.warp.InverseMapping.FRACTION_BITS;
 import static kiln.register.warp.Rectangles.height;
 import static kiln.register.warp.Rectangles.left;
 import static kiln.register.warp.Rectangles.top;
@@ -18,12 +19,13 @@ import kiln.core.View;
 import kiln.register.Interpolation;
 
 /**
- * Warps on all cores, in double precision, with tiles that are small enough to stay in the cache.
+ * Warps on all cores, in integers or double precision, with tiles that are small enough to stay in
+ * the cache.
  */
 @Internal
 public final class JavaWarp implements WarpEngine {
   private static final int MAX_PIXELS = 1 << 17;
-  private static final int ONE = 1 << InverseMapping.FRACTION_BITS;
+  private static final int ONE = 1 << FRACTION_BITS;
 
   private final Job job;
 
@@ -62,8 +64,12 @@ public final class JavaWarp implements WarpEngine {
     private final Scratch writing = new Scratch();
 
     /** The window's pixels. */
+    private Block pixels;
+
+    /** Those pixels as doubles, unless {@link IntegerBlend} does all but the ends of the rows. */
     private double[] values = new double[0];
 
+    private boolean inIntegers;
     private double[] row = new double[0];
     private int windowWidth;
     private int windowHeight;
@@ -79,36 +85,78 @@ public final class JavaWarp implements WarpEngine {
       Box tile = piece.tile;
       windowWidth = width(window);
       windowHeight = height(window);
-      values =
-          values.length < windowWidth * windowHeight
-              ? new double[windowWidth * windowHeight]
-              : values;
+      int count = windowWidth * windowHeight;
+      boolean stepped = interpolation == Interpolation.LINEAR && piece.mapping.shift >= 0;
+      inIntegers = stepped && IntegerBlend.takes(input.type());
       row = row.length < width(tile) ? new double[width(tile)] : row;
-      if (window.count() > 0) {
-        Block read =
-            reading.read(
-                Rectangles.view(input, piece.plane, window), 0, windowWidth * windowHeight);
-        Conversions.toDoubles(read, values, 0);
+      if (count > 0) {
+        pixels = reading.read(Rectangles.view(input, piece.plane, window), 0, count);
+      }
+      if (count > 0 && !inIntegers) {
+        values = values.length < count ? new double[count] : values;
+        Conversions.toDoubles(pixels, values, 0);
       }
       View target = Rectangles.view(output, piece.plane, tile);
       Block block = writing.target(target, 0, (int) tile.count());
       for (int y = 0; y < height(tile); y++) {
-        warpRow(piece.mapping, window, tile, top(tile) + y);
-        store(row, block.slice(y * width(tile), width(tile)));
+        Block line = block.slice(y * width(tile), width(tile));
+        if (stepped) {
+          stepRow(piece.mapping, window, left(tile), top(tile) + y, line);
+        } else {
+          warpRow(piece.mapping, window, left(tile), top(tile) + y, line);
+        }
       }
       writing.commit(target, 0, block);
     }
 
-    private void warpRow(InverseMapping mapping, Box window, Box tile, int y) {
-      long sumX = mapping.sum(0, left(tile), y);
-      long sumY = mapping.sum(1, left(tile), y);
-      long w = mapping.sum(2, left(tile), y);
+    /** Blends a row under an affine map, with no checks where all four pixels are in the window. */
+    private void stepRow(InverseMapping mapping, Box window, int x, int y, Block line) {
+      int[] run = {0, line.length()};
+      mapping.keepBetweenCentres(0, x, y, left(window), windowWidth, run);
+      mapping.keepBetweenCentres(1, x, y, top(window), windowHeight, run);
+      int first = Math.min(run[0], line.length());
+      int end = Math.max(first, run[1]);
+      warpRow(mapping, window, x, y, line.slice(0, first));
+      warpRow(mapping, window, x + end, y, line.slice(end, line.length() - end));
+      if (first == end) {
+        return;
+      }
+      long u = mapping.fromCentre(0, x + first, y, left(window));
+      long v = mapping.fromCentre(1, x + first, y, top(window));
+      long du = mapping.matrix[0];
+      long dv = mapping.matrix[3];
+      Block inner = line.slice(first, end - first);
+      if (inIntegers) {
+        IntegerBlend.run(pixels, windowWidth, u, v, du, dv, mapping.shift, inner);
+      } else {
+        blendRun(u, v, du, dv, mapping.shift, inner.length());
+        store(row, inner);
+      }
+    }
+
+    /** As {@link IntegerBlend#run}, in doubles. */
+    private void blendRun(long u, long v, long du, long dv, int shift, int count) {
+      for (int i = 0; i < count; i++, u += du, v += dv) {
+        long x = u >> shift;
+        long y = v >> shift;
+        int at = (int) (y >> FRACTION_BITS) * windowWidth + (int) (x >> FRACTION_BITS);
+        int tx = (int) x & ONE - 1;
+        double upper = linear(values[at], values[at + 1], tx);
+        double lower = linear(values[at + windowWidth], values[at + windowWidth + 1], tx);
+        row[i] = linear(upper, lower, (int) y & ONE - 1);
+      }
+    }
+
+    private void warpRow(InverseMapping mapping, Box window, int x, int y, Block line) {
+      long sumX = mapping.sum(0, x, y);
+      long sumY = mapping.sum(1, x, y);
+      long w = mapping.sum(2, x, y);
       long originU = (long) left(window) * ONE;
       long originV = (long) top(window) * ONE;
       long endU = (long) windowWidth * ONE;
       long endV = (long) windowHeight * ONE;
       long[] matrix = mapping.matrix;
-      for (int i = 0, count = width(tile); i < count; i++) {
+      for (int i = 0, count = line.length(); i < count; i++) {
         long u = mapping.position(sumX, w) - originU;
         long v = mapping.position(sumY, w) - originV;
         row[i] = u >= 0 && v >= 0 && u < endU && v < endV ? sample(u, v) : 0;
@@ -116,17 +164,16 @@ public final class JavaWarp implements WarpEngine {
         sumY += matrix[3];
         w += matrix[6];
       }
+      store(row, line);
     }
 
     /** Interpolates at a position in the window, which is in fixed point. */
     private double sample(long u, long v) {
       if (interpolation == Interpolation.NEAREST) {
-        return values[
-            (int) (v >> InverseMapping.FRACTION_BITS) * windowWidth
-                + (int) (u >> InverseMapping.FRACTION_BITS)];
+        return values[(int) (v >> FRACTION_BITS) * windowWidth + (int) (u >> FRACTION_BITS)];
       }
-      int x = (int) (u - ONE / 2 >> InverseMapping.FRACTION_BITS);
-      int y = (int) (v - ONE / 2 >> InverseMapping.FRACTION_BITS);
+      int x = (int) (u - ONE / 2 >> FRACTION_BITS);
+      int y = (int) (v - ONE / 2 >> FRACTION_BITS);
       int tx = (int) (u - ONE / 2) & ONE - 1;
       int ty = (int) (v - ONE / 2) & ONE - 1;
       if (interpolation == Interpolation.LINEAR) {
@@ -142,8 +189,11 @@ public final class JavaWarp implements WarpEngine {
 
     private double linearRow(int x, int y, int t) {
       int start = Math.max(0, Math.min(windowHeight - 1, y)) * windowWidth;
-      return linear(
-          values[start + Math.max(0, x)], values[start + Math.min(windowWidth - 1, x + 1)], t);
+      int left = start + Math.max(0, x);
+      int right = start + Math.min(windowWidth - 1, x + 1);
+      return inIntegers
+          ? linear(pixels.get(left), pixels.get(right), t)
+          : linear(values[left], values[right], t);
     }
 
     private double cubicRow(int x, int y, int t) {

@@ -45,6 +45,12 @@ public final class OpenClWarp implements WarpEngine {
     return interpolation == Interpolation.NEAREST || !needsDoubles(type) || traits.hasFp64();
   }
 
+  /** Whether a warp gives the same bytes here as on the Java engine. */
+  public static boolean isExact(PixelType type, Interpolation interpolation) {
+    return interpolation == Interpolation.NEAREST
+        || interpolation == Interpolation.LINEAR && IntegerBlend.takes(type);
+  }
+
   @Override
   public void warp(WarpPlan plan, BlockSource input, BlockSink output) {
     int bytes = input.type().bytes();
@@ -127,6 +133,7 @@ public final class OpenClWarp implements WarpEngine {
         Program.of("register/warp.cl")
             .define("T", name)
             .define("REAL", needsDoubles(type) && fp64 ? "double" : "float")
+            .define("IN_INTEGERS", IntegerBlend.takes(type) ? "1" : "0")
             .define("STORE", "convert_" + name + (type.isInteger() ? "_sat_rte" : ""));
     return scope.kernel(program, "warp");
   }

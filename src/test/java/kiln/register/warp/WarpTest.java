@@ -58,6 +58,19 @@ public class WarpTest extends OnEveryEngine {
   }
 
   @Test
+  public void blendsSmallIntegersToTheSameBytesOnEveryEngine() {
+    Alignment alignment =
+        alignment(TURN, TILT, Transform.translation(2.5, -1.5), Transform.translation(-0.37, 8.1));
+    for (PixelType type : new PixelType[] {PixelType.UINT8, PixelType.UINT16, PixelType.INT16}) {
+      Planes input = noise(Shape.of(131, 75, 4), type);
+      BlockSource blended = warp(input, alignment, Interpolation.LINEAR, execution());
+      BlockSource doubles = Blocks.as(PixelType.FLOAT64, input);
+      double[] exact = values(warp(doubles, alignment, Interpolation.LINEAR, Execution.cpu()));
+      assertArrayEquals(Arrays.stream(exact).map(Math::rint).toArray(), values(blended), 0);
+    }
+  }
+
+  @Test
   public void wholeShiftsCopyPixelsAndSpreadNoNaN() {
     float nan = Float.NaN;
     float infinity = Float.POSITIVE_INFINITY;
