@@ -257,6 +257,36 @@ public class AlignCommandTest {
   }
 
   @Test
+  public void anIntegerNoDataValueIsNotBlended() throws IOException {
+    Files.write(folder.path("gap.raw"), new byte[] {10, 20, -1, 40, 50, 61});
+    Files.write(
+        folder.path("gap.hdr"),
+        Arrays.asList(
+            "ENVI",
+            "samples = 6",
+            "lines = 1",
+            "bands = 1",
+            "data type = 1",
+            "interleave = bsq",
+            "byte order = 0",
+            "data ignore value = 255"));
+    TransformFile.write(
+        Alignment.of(Arrays.asList(Transform.translation(0.5, 0))), folder.path("t.json"));
+    for (Engine engine : new Engine[] {Engine.JAVA, Engine.OPENCL}) {
+      Session.shell(
+              "apply-transforms",
+              "input=" + folder.file("gap.hdr"),
+              "transforms=" + folder.file("t.json"),
+              "output=" + folder.file("out.hdr"),
+              "device=" + engine.key())
+          .succeeded();
+      assertArrayEquals(
+          new byte[] {10, 15, -1, -1, 45, 56}, Files.readAllBytes(folder.path("out.img")));
+      assertTrue(Files.readAllLines(folder.path("out.hdr")).contains("data ignore value = 255"));
+    }
+  }
+
+  @Test
   public void allThreeRunFromAMacro() {
     save(drifting(3), "movie.tif");
     String macro =

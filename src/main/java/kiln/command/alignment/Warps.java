@@ -10,7 +10,10 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import kiln.command.run.ImageOutput;
 import kiln.command.run.Run;
+import kiln.core.Block;
+import kiln.core.BlockSink;
 import kiln.core.BlockSource;
+import kiln.core.Blocks;
 import kiln.core.Internal;
 import kiln.core.Shape;
 import kiln.device.Execution;
@@ -59,10 +62,30 @@ public final class Warps {
       ImageOutput output,
       Execution execution) {
     output.movedFrom(input).decorate(result -> keepMeaning(input, alignment, result));
-    // As NaN, missing samples are not blended with their neighbours. Integers have no such value.
     BlockSource stored = Pixels.of(input);
-    boolean masked = method != Interpolation.NEAREST && !stored.type().isInteger();
-    Registration.warp(masked ? Pixels.values(input) : stored, alignment, method, output, execution);
+    double missing = Pixels.ignoreValue(input);
+    if (method == Interpolation.NEAREST || Double.isNaN(missing)) {
+      Registration.warp(stored, alignment, method, output, execution);
+      return;
+    }
+    // As NaN, missing samples are not blended with their neighbours.
+    BlockSink.Factory asIntegers =
+        (shape, type) ->
+            Blocks.mapInto(
+                output.create(shape, stored.type()), type, (from, to) -> round(from, to, missing));
+    BlockSink.Factory result = stored.type().isInteger() ? asIntegers : output;
+    Registration.warp(Pixels.values(input), alignment, method, result, execution);
+  }
+
+  /** Stores blended values as integers, with the no-data value for NaN and for nothing else. */
+  private static void round(Block blended, Block integers, double missing) {
+    double min = integers.type().min();
+    double max = integers.type().max();
+    double beside = missing < max ? missing + 1 : missing - 1;
+    for (int i = 0; i < blended.length(); i++) {
+      double value = Math.max(min, Math.min(max, Math.rint(blended.get(i))));
+      integers.set(i, Double.isNaN(value) ? missing : value == missing ? beside : value);
+    }
   }
 
   /** Declares a transform file, if there is one. Hand the alignment to what this returns. */
