@@ -1,12 +1,11 @@
 package kiln.register.camera;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import kiln.core.Block;
 import kiln.core.BlockSource;
 import kiln.core.Internal;
@@ -54,11 +53,14 @@ public final class CameraMarks {
     int width = Math.toIntExact(stack.shape().size(Shape.X));
     int height = Math.toIntExact(stack.shape().size(Shape.Y));
     int last = (int) stack.shape().size(Shape.FRAME) - 1;
-    List<Level> planes =
-        IntStream.of(0, last / 2, last)
-            .distinct()
-            .mapToObj(i -> new Level(Projection.grey(stack, i, job), width, height))
-            .collect(Collectors.toList());
+    int[] frames =
+        last > 1 ? new int[] {0, last / 2, last} : last > 0 ? new int[] {0, 1} : new int[1];
+    Level[] read = new Level[frames.length];
+    job.forEach(
+        read.length,
+        i ->
+            read[(int) i] = new Level(Projection.grey(stack, frames[(int) i], job), width, height));
+    List<Level> planes = Arrays.asList(read);
     LineOffsets[] kinds = LineOffsets.values();
     Set<LineOffsets> shown = new ConcurrentSkipListSet<>();
     job.forEach(
@@ -101,13 +103,14 @@ public final class CameraMarks {
         PixelType.FLOAT32, (fixedPattern ? raster.blurred(FIXED_PATTERN_PASSES) : raster).pixels);
   }
 
-  /**
-   * Sets the pixels of a cleaned plane to NaN where they are too deep in a shadow to be guessed.
-   */
-  public void blankDeepShadows(Block cleaned) {
-    if (shadows != null) {
-      shadows.blank(new Raster(width, height, cleaned.floats()));
+  /** A cleaned plane with NaN where it is too deep in a shadow to be guessed. */
+  public Block withoutDeepShadows(Block cleaned) {
+    if (shadows == null) {
+      return cleaned;
     }
+    float[] pixels = cleaned.floats().clone();
+    shadows.blank(new Raster(width, height, pixels));
+    return Block.wrap(PixelType.FLOAT32, pixels);
   }
 
   /** Reads a frame of a stack, cleans it and returns its pyramid. */

@@ -20,15 +20,18 @@ public final class Projection {
 
   /** The maximum over a frame's slices, ignoring NaNs. A single slice in memory is not copied. */
   public static Block maximum(BlockSource stack, int index, Job job) {
+    return maximum(stack, index, new Scratch(), job);
+  }
+
+  private static Block maximum(BlockSource stack, int index, Scratch scratch, Job job) {
     Shape shape = stack.shape();
     int length = Planes.planeLength(Shape.of(shape.stride(Shape.SLICE)));
     long start = index * shape.stride(Shape.FRAME);
     if (shape.size(Shape.SLICE) == 1) {
-      return new Scratch().read(stack, start, length);
+      return scratch.read(stack, start, length);
     }
     Block maximum = Block.allocate(stack.type(), length);
     stack.read(start, maximum);
-    Scratch scratch = new Scratch();
     for (long z = 1; z < shape.size(Shape.SLICE); z++) {
       Block slice = scratch.read(stack, start + z * length, length);
       job.forRanges(
@@ -48,7 +51,12 @@ public final class Projection {
 
   /** A frame's maximum projection in grey. */
   static Block grey(BlockSource stack, int index, Job job) {
-    Block pixels = maximum(stack, index, job);
+    return grey(stack, index, new Scratch(), job);
+  }
+
+  /** As above, but the result may lie in the scratch space. */
+  public static Block grey(BlockSource stack, int index, Scratch scratch, Job job) {
+    Block pixels = maximum(stack, index, scratch, job);
     return stack.shape().size(Shape.CHANNEL) == 1 ? pixels : toGrey(pixels, job);
   }
 

@@ -16,6 +16,9 @@ public final class Level {
   /** The plane's pixels that one task of {@link #stored} reads. */
   private static final int TASK_PIXELS = 1 << 16;
 
+  /** The sum of this many rows and columns of 16-bit samples fits an int. */
+  private static final int MAX_INTEGER_FACTOR = 128;
+
   public final int width;
   public final int height;
 
@@ -70,7 +73,7 @@ public final class Level {
   }
 
   /** The map from this level's coordinates to the plane's. */
-  Transform toPlane() {
+  public Transform toPlane() {
     return Transform.similarity(bin, 0, (bin - 1) / 2.0, (bin - 1) / 2.0);
   }
 
@@ -112,31 +115,80 @@ public final class Level {
 
   /** Writes a rectangle within the level to an array, row by row from index {@code at}. */
   public void read(int left, int top, int columns, int rows, float[] into, int at) {
-    if (factor == 1) {
+    if (factor > 1) {
+      readBinned(left, top, columns, rows, into, at);
+      return;
+    }
+    for (int y = 0; y < rows; y++) {
+      Block row = samples.slice((top + y) * pitch + left, columns);
+      Conversions.toFloats(row, into, at + y * columns);
+    }
+  }
+
+  private void readBinned(int left, int top, int columns, int rows, float[] into, int at) {
+    if (samples.type() == PixelType.UINT16
+        && factor <= MAX_INTEGER_FACTOR
+        && Integer.bitCount(factor) == 1) {
+      int[] sums = new int[columns];
       for (int y = 0; y < rows; y++) {
-        Block row = samples.slice((top + y) * pitch + left, columns);
-        Conversions.toFloats(row, into, at + y * columns);
+        int first = samples.offset() + (top + y) * factor * pitch + left * factor;
+        for (int line = 0; line < factor; line += 2) {
+          addTwoRows(samples.shorts(), first + line * pitch, sums);
+        }
+        average(sums, into, at + y * columns);
       }
       return;
     }
     float[] row = new float[columns * factor];
     float[] sums = new float[row.length];
-    float share = 1f / factor / factor;
     for (int y = 0; y < rows; y++) {
       Arrays.fill(sums, 0);
       for (int line = (top + y) * factor; line < (top + y + 1) * factor; line++) {
         Conversions.toFloats(samples.slice(line * pitch + left * factor, row.length), row, 0);
-        for (int i = 0; i < row.length; i++) {
-          sums[i] += row[i];
-        }
+        add(row, sums);
       }
-      for (int x = 0; x < columns; x++) {
-        float sum = 0;
-        for (int i = x * factor; i < (x + 1) * factor; i++) {
-          sum += sums[i];
-        }
-        into[at + y * columns + x] = sum * share;
+      average(sums, into, at + y * columns);
+    }
+  }
+
+  /** Adds two rows of 16-bit samples to the sums of the pixels that they belong to. */
+  private void addTwoRows(short[] values, int first, int[] sums) {
+    int bits = Integer.numberOfTrailingZeros(factor) - 1;
+    int below = pitch;
+    for (int pair = 0, pairs = sums.length << bits; pair < pairs; pair++) {
+      int i = first + 2 * pair;
+      sums[pair >> bits] +=
+          (char) values[i]
+              + (char) values[i + 1]
+              + (char) values[i + below]
+              + (char) values[i + below + 1];
+    }
+  }
+
+  /** Turns sums into a row of pixels, and clears them. */
+  private void average(int[] sums, float[] into, int at) {
+    float share = 1f / factor / factor;
+    for (int x = 0; x < sums.length; x++) {
+      into[at + x] = sums[x] * share;
+      sums[x] = 0;
+    }
+  }
+
+  private static void add(float[] row, float[] sums) {
+    for (int i = 0; i < row.length; i++) {
+      sums[i] += row[i];
+    }
+  }
+
+  /** Turns the sums down each column of samples into a row of pixels. */
+  private void average(float[] sums, float[] into, int at) {
+    float share = 1f / factor / factor;
+    for (int i = 0; i < sums.length; ) {
+      float sum = 0;
+      for (int end = i + factor; i < end; i++) {
+        sum += sums[i];
       }
+      into[at++] = sum * share;
     }
   }
 }

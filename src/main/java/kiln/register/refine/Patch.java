@@ -20,7 +20,7 @@ final class Patch {
    */
   private static final double FLAT = 1e-6;
 
-  // The square, in pixels of the level.
+  // The square, in pixels of the level. Its side is a power of two.
   final int left;
   final int top;
   final int side;
@@ -39,47 +39,55 @@ final class Patch {
   private final float[] probeX;
   private final float[] probeY;
 
-  private Patch(int left, int top, int side, float[] values, float[] gradientX, float[] gradientY) {
+  private Patch(int left, int top, int side, float[] samples, Moments sums) {
     this.left = left;
     this.top = top;
     this.side = side;
-    this.values = values;
-    this.gradientX = gradientX;
-    this.gradientY = gradientY;
-    subtractMean(gradientX);
-    subtractMean(gradientY);
-    variance = dot(values, values);
-    gradientEnergy = dot(gradientX, gradientX) + dot(gradientY, gradientY);
-    float[] contrast = withoutSlope(values, side);
-    double norm = dot(contrast, contrast);
-    probeX = withoutSlope(gradientX, side);
-    probeY = withoutSlope(gradientY, side);
-    for (float[] probe : new float[][] {probeX, probeY}) {
-      float projection = norm > 0 ? (float) (dot(probe, contrast) / norm) : 0;
-      for (int i = 0; i < probe.length; i++) {
-        probe[i] -= projection * contrast[i];
-      }
-    }
+    int count = side * side;
+    values = new float[count];
+    gradientX = new float[count];
+    gradientY = new float[count];
+    probeX = new float[count];
+    probeY = new float[count];
+    variance = sums.value.squares(count);
+    gradientEnergy = sums.alongX.squares(count) + sums.alongY.squares(count);
+    fill(
+        samples,
+        sums.value.fit(count, sums.value),
+        sums.alongX.fit(count, sums.value),
+        sums.alongY.fit(count, sums.value));
   }
 
   /** Cuts a patch, or returns null if it is flat or holds a value that is not finite. */
   static Patch of(SplineSampler reference, int left, int top, int side) {
     float[] samples = reference.sampleInPlace(left, top, side);
-    int pitch = side + 2;
-    float[] values = new float[side * side];
-    float[] gradientX = new float[values.length];
-    float[] gradientY = new float[values.length];
-    for (int y = 0, i = 0; y < side; y++) {
-      for (int at = (y + 1) * pitch + 1; i < (y + 1) * side; i++, at++) {
-        values[i] = samples[at];
-        gradientX[i] = 0.5f * (samples[at + 1] - samples[at - 1]);
-        gradientY[i] = 0.5f * (samples[at + pitch] - samples[at - pitch]);
-      }
-    }
-    double floor = FLAT * subtractMean(values);
-    Patch patch = new Patch(left, top, side, values, gradientX, gradientY);
-    boolean usable = patch.variance > floor * floor * values.length && patch.gradientEnergy > 0;
+    Moments sums = new Moments(samples, side);
+    Patch patch = new Patch(left, top, side, samples, sums);
+    double floor = FLAT * (samples[side + 3] + sums.value.mean);
+    boolean usable = patch.variance > floor * floor * side * side && patch.gradientEnergy > 0;
     return usable && Double.isFinite(patch.gradientEnergy) ? patch : null;
+  }
+
+  private void fill(float[] samples, Trend value, Trend alongX, Trend alongY) {
+    int pitch = side + 2;
+    int bits = Integer.numberOfTrailingZeros(side);
+    double origin = samples[pitch + 1];
+    double middle = (side - 1) / 2.0;
+    for (int i = 0; i < values.length; i++) {
+      int row = i >> bits;
+      int at = i + 2 * row + pitch + 1;
+      double x = (i & side - 1) - middle;
+      double y = row - middle;
+      double centred = samples[at] - origin - value.mean;
+      double dx = 0.5f * (samples[at + 1] - samples[at - 1]) - alongX.mean;
+      double dy = 0.5f * (samples[at + pitch] - samples[at - pitch]) - alongY.mean;
+      double contrast = centred - x * value.slopeX - y * value.slopeY;
+      values[i] = (float) centred;
+      gradientX[i] = (float) dx;
+      gradientY[i] = (float) dy;
+      probeX[i] = (float) (dx - x * alongX.slopeX - y * alongX.slopeY - contrast * alongX.gain);
+      probeY[i] = (float) (dy - x * alongY.slopeX - y * alongY.slopeY - contrast * alongY.gain);
+    }
   }
 
   /** Compares this patch with where a transform puts it, or returns null if that cannot be read. */
@@ -88,85 +96,54 @@ final class Patch {
     if (samples == null) {
       return null;
     }
-    Comparison c = new Comparison(this);
-    int pitch = side + 2;
-    double origin = samples[pitch + 1];
-    double sum = 0;
-    double sumX = 0;
-    double sumY = 0;
-    for (int y = 0, i = 0; y < side; y++) {
-      for (int at = (y + 1) * pitch + 1; i < (y + 1) * side; i++, at++) {
-        double value = samples[at] - origin;
-        double dx = 0.5f * (samples[at + 1] - samples[at - 1]);
-        double dy = 0.5f * (samples[at + pitch] - samples[at - pitch]);
-        sum += value;
-        sumX += dx;
-        sumY += dy;
-        c.variance += value * value;
-        c.covariance += value * values[i];
-        c.gradientEnergy += dx * dx + dy * dy;
-        c.misfitX += probeX[i] * value;
-        c.misfitY += probeY[i] * value;
-        c.xx += probeX[i] * dx;
-        c.xy += 0.5 * (probeX[i] * dy + probeY[i] * dx);
-        c.yy += probeY[i] * dy;
-        c.gradientProduct += gradientX[i] * dx + gradientY[i] * dy;
-      }
-    }
-    c.variance = Math.max(0, c.variance - sum * sum / values.length);
-    c.gradientEnergy = Math.max(0, c.gradientEnergy - (sumX * sumX + sumY * sumY) / values.length);
+    Comparison c = compare(samples);
     return Double.isFinite(c.variance + c.gradientEnergy) && c.variance > 0 && c.gradientEnergy > 0
         ? c
         : null;
   }
 
+  private Comparison compare(float[] samples) {
+    int pitch = side + 2;
+    int bits = Integer.numberOfTrailingZeros(side);
+    double origin = samples[pitch + 1];
+    double sum = 0;
+    double sumX = 0;
+    double sumY = 0;
+    Comparison c = new Comparison(this);
+    for (int i = 0; i < values.length; i++) {
+      int at = i + 2 * (i >> bits) + pitch + 1;
+      double value = samples[at] - origin;
+      double dx = samples[at + 1] - samples[at - 1];
+      double dy = samples[at + pitch] - samples[at - pitch];
+      double alongX = probeX[i];
+      double alongY = probeY[i];
+      sum += value;
+      sumX += dx;
+      sumY += dy;
+      c.variance += value * value;
+      c.covariance += value * values[i];
+      c.gradientEnergy += dx * dx + dy * dy;
+      c.misfitX += alongX * value;
+      c.misfitY += alongY * value;
+      c.xx += alongX * dx;
+      c.xy += alongX * dy + alongY * dx;
+      c.yy += alongY * dy;
+      c.gradientProduct += gradientX[i] * dx + gradientY[i] * dy;
+    }
+    // The differences span two pixels, so they are twice the gradients.
+    c.xx /= 2;
+    c.xy /= 4;
+    c.yy /= 2;
+    c.gradientProduct /= 2;
+    c.variance = Math.max(0, c.variance - sum * sum / values.length);
+    c.gradientEnergy =
+        Math.max(0, c.gradientEnergy - (sumX * sumX + sumY * sumY) / values.length) / 4;
+    return c;
+  }
+
   /** The tensor (xx, xy, yy) that a comparison with a perfect copy of this patch would have. */
   double[] tensor() {
     return new double[] {dot(probeX, probeX), dot(probeX, probeY), dot(probeY, probeY)};
-  }
-
-  /** Subtracts the best-fitting linear ramp from a copy of a square whose mean is zero. */
-  private static float[] withoutSlope(float[] values, int side) {
-    float middle = (side - 1) / 2f;
-    double slopeX = 0;
-    double slopeY = 0;
-    float y = -middle;
-    for (int i = 0; i < values.length; y++) {
-      float x = -middle;
-      float weighted = 0;
-      float sum = 0;
-      for (int end = i + side; i < end; i++, x++) {
-        weighted += x * values[i];
-        sum += values[i];
-      }
-      slopeX += weighted;
-      slopeY += y * sum;
-    }
-    double moment = values.length * (values.length - 1) / 12.0;
-    float stepX = (float) (slopeX / moment);
-    float stepY = (float) (slopeY / moment);
-    float[] level = new float[values.length];
-    y = -middle;
-    for (int i = 0; i < values.length; y++) {
-      float x = -middle;
-      for (int end = i + side; i < end; i++, x++) {
-        level[i] = values[i] - x * stepX - y * stepY;
-      }
-    }
-    return level;
-  }
-
-  /** Subtracts the mean, and returns it. */
-  private static double subtractMean(float[] values) {
-    double sum = 0;
-    for (float value : values) {
-      sum += value;
-    }
-    double mean = sum / values.length;
-    for (int i = 0; i < values.length; i++) {
-      values[i] = (float) (values[i] - mean);
-    }
-    return mean;
   }
 
   private static double dot(float[] a, float[] b) {
@@ -175,6 +152,75 @@ final class Patch {
       sum += (double) a[i] * b[i];
     }
     return sum;
+  }
+
+  /** The sums over a patch that give the trends of its values and of their two gradients. */
+  private static final class Moments {
+    final Trend value = new Trend();
+    final Trend alongX = new Trend();
+    final Trend alongY = new Trend();
+
+    Moments(float[] samples, int side) {
+      int pitch = side + 2;
+      int bits = Integer.numberOfTrailingZeros(side);
+      double origin = samples[pitch + 1];
+      double middle = (side - 1) / 2.0;
+      for (int i = 0; i < side * side; i++) {
+        int row = i >> bits;
+        int at = i + 2 * row + pitch + 1;
+        double x = (i & side - 1) - middle;
+        double y = row - middle;
+        double sample = samples[at] - origin;
+        value.add(sample, x, y, sample);
+        alongX.add(0.5f * (samples[at + 1] - samples[at - 1]), x, y, sample);
+        alongY.add(0.5f * (samples[at + pitch] - samples[at - pitch]), x, y, sample);
+      }
+    }
+  }
+
+  /**
+   * The least-squares fit to a quantity across a patch of a mean, a ramp, and a multiple of what a
+   * mean and a ramp leave of the patch's values.
+   */
+  private static final class Trend {
+    double mean;
+    double slopeX;
+    double slopeY;
+    double gain;
+
+    // The sums of the quantity, and of its products with itself, x, y and the values.
+    private double sum;
+    private double bySelf;
+    private double byX;
+    private double byY;
+    private double byValue;
+
+    void add(double quantity, double x, double y, double value) {
+      sum += quantity;
+      bySelf += quantity * quantity;
+      byX += quantity * x;
+      byY += quantity * y;
+      byValue += quantity * value;
+    }
+
+    /** The sum of the squares, after subtracting the mean. */
+    double squares(int count) {
+      return bySelf - sum * sum / count;
+    }
+
+    Trend fit(int count, Trend values) {
+      double moment = count * (count - 1) / 12.0;
+      mean = sum / count;
+      slopeX = byX / moment;
+      slopeY = byY / moment;
+      double norm = values.byContrast(values, count, moment);
+      gain = norm > FLAT * FLAT * values.bySelf ? byContrast(values, count, moment) / norm : 0;
+      return this;
+    }
+
+    private double byContrast(Trend values, int count, double moment) {
+      return byValue - sum * values.sum / count - (byX * values.byX + byY * values.byY) / moment;
+    }
   }
 
   /** The sums that compare a patch with the samples of the moving plane at the same place. */
@@ -204,6 +250,11 @@ final class Patch {
 
     Comparison(Patch patch) {
       this.patch = patch;
+    }
+
+    /** About how many pixels away the patch would fit best, if that is within its detail's size. */
+    double offset() {
+      return 2 * Math.sqrt(misfitX * misfitX + misfitY * misfitY) / Math.abs(xx + yy);
     }
 
     /** The correlation of the two patches' values. */

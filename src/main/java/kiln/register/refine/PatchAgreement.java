@@ -107,20 +107,22 @@ final class PatchAgreement {
     double[] unexplained =
         each(c -> varianceOf.applyAsDouble(c) * (1 - Math.max(0, c.valueCorrelation())));
     double background = BACKGROUND * quantile(unexplained, 0.25);
-    return Arrays.stream(variances)
-        .map(variance -> variance > background ? 1 - background / variance : 0)
-        .map(share -> BACKGROUND_WEIGHT + share * share)
-        .toArray();
+    double[] specimen = new double[variances.length];
+    for (int i = 0; i < specimen.length; i++) {
+      double share = variances[i] > background ? 1 - background / variances[i] : 0;
+      specimen[i] = BACKGROUND_WEIGHT + share * share;
+    }
+    return specimen;
   }
 
   private static double quantile(double[] values, double share) {
-    double[] sorted = values.clone();
-    Arrays.sort(sorted);
-    return sorted[(int) (share * sorted.length)];
+    return Selection.select(values.clone(), values.length, (int) (share * values.length));
   }
 
   private double[] each(ToDoubleFunction<Patch.Comparison> value) {
-    return comparisons.stream().mapToDouble(value).toArray();
+    double[] values = new double[comparisons.size()];
+    Arrays.setAll(values, i -> value.applyAsDouble(comparisons.get(i)));
+    return values;
   }
 
   private double sum(double[] shares, ToDoubleFunction<Patch.Comparison> term) {

@@ -35,6 +35,11 @@ public final class PhaseCorrelation {
   /** A peak counts if it reaches this fraction of the highest. */
   private static final double MIN_PEAK = 0.25;
 
+  /** The same for {@link #layerShifts}. */
+  private static final double MIN_LAYER_PEAK = 0.1;
+
+  private static final int MAX_LAYERS = 4;
+
   /** The fraction of each side over which the image fades out at either end. */
   private static final double FADE = 0.125;
 
@@ -51,6 +56,34 @@ public final class PhaseCorrelation {
     whiten(image, 4 * meanMagnitude(image));
     image.transform(job);
     return shiftsAt(peaks(image, MIN_PEAK * highest(image), MAX_PEAKS), image, moving.bin);
+  }
+
+  /**
+   * The highest few peaks between two levels of {@link Raster#evenDetail}, to a fraction of a
+   * pixel. Whatever moves in another way than the rest is likely to be among them.
+   */
+  static List<Transform> layerShifts(Level moving, Level reference, Job job) {
+    Fourier image = crossPower(moving, reference, job);
+    whiten(image, 4 * meanMagnitude(image));
+    image.transform(job);
+    List<Transform> shifts = new ArrayList<>();
+    for (int peak : peaks(image, MIN_LAYER_PEAK * highest(image), MAX_LAYERS)) {
+      int x = signed(peak % image.width, image.width);
+      int y = signed(peak / image.width, image.height);
+      shifts.add(
+          Transform.translation(
+              moving.bin * (x + fraction(image, x, y, 1, 0)),
+              moving.bin * (y + fraction(image, x, y, 0, 1))));
+    }
+    return shifts;
+  }
+
+  /** How far along a step the top of the parabola through a peak and its two neighbours lies. */
+  private static double fraction(Fourier image, int x, int y, int stepX, int stepY) {
+    double before = image.real[image.index(x - stepX, y - stepY)];
+    double after = image.real[image.index(x + stepX, y + stepY)];
+    double bend = 2 * image.real[image.index(x, y)] - before - after;
+    return bend > 0 ? (after - before) / (2 * bend) : 0;
   }
 
   /** As {@link #shifts}, but a strong pattern counts no more than faint detail on top of it. */
@@ -81,16 +114,30 @@ public final class PhaseCorrelation {
   /** The shortest shifts under which a level's detail resembles itself, as that of a grid does. */
   public static List<Transform> repeats(Level level, Job job) {
     Fourier image = crossPower(level, level, job);
-    for (int k = 0; k < image.real.length; k++) {
-      // This is the spectrum of a gradient that is smoothed against noise.
-      double x = Math.pow(Math.sin(Math.PI * (k % image.width) / image.width), 2);
-      double y = Math.pow(Math.sin(Math.PI * (k / image.width) / image.height), 2);
-      image.real[k] *= (float) ((x + y) * Math.pow((1 - x) * (1 - y), 4));
+    double[] across = squaredSines(image.width);
+    double[] down = squaredSines(image.height);
+    for (int y = 0; y < image.height; y++) {
+      toGradient(image.real, y * image.width, across, down[y]);
     }
     image.transform(job);
     List<Integer> peaks = peaks(image, MIN_REPEAT * image.real[0], MAX_REPEATS + 1);
     peaks.remove(Integer.valueOf(0));
     return shiftsAt(peaks, image, level.bin);
+  }
+
+  private static double[] squaredSines(int length) {
+    double[] squares = new double[length];
+    Arrays.setAll(squares, k -> Math.pow(Math.sin(Math.PI * k / length), 2));
+    return squares;
+  }
+
+  /** Turns a row of a power spectrum into that of a gradient that is smoothed against noise. */
+  private static void toGradient(float[] power, int at, double[] across, double y) {
+    for (int x = 0; x < across.length; x++) {
+      double smoothing = (1 - across[x]) * (1 - y);
+      smoothing *= smoothing;
+      power[at + x] *= (float) ((across[x] + y) * smoothing * smoothing);
+    }
   }
 
   private static List<Transform> shiftsAt(List<Integer> peaks, Fourier image, int bin) {
@@ -106,26 +153,49 @@ public final class PhaseCorrelation {
   /** Writes a level with zero mean, unit variance and faded edges, unless it is flat. */
   private static boolean place(Level level, float[] into, int pitch) {
     float[] pixels = level.bin <= MAX_HOT_BIN ? withoutSpikes(level) : level.readAll();
-    double sum = 0;
-    int count = 0;
-    for (float pixel : pixels) {
-      sum += Float.isFinite(pixel) ? pixel : 0;
-      count += Float.isFinite(pixel) ? 1 : 0;
-    }
-    double mean = sum / count;
-    double squares = 0;
-    for (float pixel : pixels) {
-      squares += Float.isFinite(pixel) ? (pixel - mean) * (pixel - mean) : 0;
-    }
+    int width = level.width;
+    double[] sums = new double[3];
     for (int y = 0; y < level.height; y++) {
-      double scale = fade(y, level.height) * Math.sqrt(count / squares);
-      for (int x = 0; x < level.width; x++) {
-        float pixel = pixels[y * level.width + x];
-        double value = Float.isFinite(pixel) ? pixel - mean : 0;
-        into[y * pitch + x] = (float) (value * scale * fade(x, level.width));
+      addMoments(pixels, y * width, width, 0, sums);
+    }
+    double mean = sums[1] / sums[0];
+    Arrays.fill(sums, 0);
+    for (int y = 0; y < level.height; y++) {
+      addMoments(pixels, y * width, width, mean, sums);
+    }
+    double[] fades = new double[width];
+    Arrays.setAll(fades, x -> fade(x, width) * Math.sqrt(sums[0] / sums[2]));
+    for (int y = 0; y < level.height; y++) {
+      placeRow(pixels, y * width, mean, fades, fade(y, level.height), into, y * pitch);
+    }
+    return sums[2] > 0;
+  }
+
+  /** Adds to the count, the sum and the sum of squares of the finite pixels, less an origin. */
+  private static void addMoments(
+      float[] pixels, int from, int count, double origin, double[] sums) {
+    int finite = 0;
+    double sum = 0;
+    double squares = 0;
+    for (int i = from; i < from + count; i++) {
+      double value = pixels[i] - origin;
+      if (value - value == 0) {
+        finite++;
+        sum += value;
+        squares += value * value;
       }
     }
-    return squares > 0;
+    sums[0] += finite;
+    sums[1] += sum;
+    sums[2] += squares;
+  }
+
+  private static void placeRow(
+      float[] pixels, int from, double mean, double[] fades, double fade, float[] into, int to) {
+    for (int x = 0; x < fades.length; x++) {
+      double value = pixels[from + x] - mean;
+      into[to + x] = value - value == 0 ? (float) (value * fade * fades[x]) : 0;
+    }
   }
 
   /** The pixels, each limited to the brightest of its four neighbours. */
@@ -174,9 +244,9 @@ public final class PhaseCorrelation {
   private static double meanMagnitude(Fourier image) {
     double mean = 0;
     for (int k = 0; k < image.real.length; k++) {
-      mean += magnitude(image, k) / image.real.length;
+      mean += magnitude(image, k);
     }
-    return mean;
+    return mean / image.real.length;
   }
 
   /**
@@ -188,13 +258,15 @@ public final class PhaseCorrelation {
   }
 
   private static double magnitude(Fourier image, int k) {
-    return Math.sqrt(Math.pow(image.real[k], 2) + Math.pow(image.imaginary[k], 2));
+    double real = image.real[k];
+    double imaginary = image.imaginary[k];
+    return Math.sqrt(real * real + imaginary * imaginary);
   }
 
   private static float highest(Fourier image) {
     float highest = 0;
     for (float height : image.real) {
-      highest = Math.max(highest, height);
+      highest = height > highest ? height : highest;
     }
     return highest;
   }
@@ -204,17 +276,21 @@ public final class PhaseCorrelation {
     float[] heights = image.real;
     List<Integer> peaks = new ArrayList<>();
     for (int k = 0; k < heights.length; k++) {
-      boolean peak = heights[k] > least;
-      for (int n = 0; peak && n < 25; n++) {
-        int x = k % image.width + n % 5 - 2;
-        peak = heights[k] >= heights[image.index(x, k / image.width + n / 5 - 2)];
-      }
-      if (peak) {
+      if (heights[k] > least && isPeak(image, k)) {
         peaks.add(k);
       }
     }
     peaks.sort((a, b) -> Float.compare(heights[b], heights[a]));
     return peaks.subList(0, Math.min(most, peaks.size()));
+  }
+
+  private static boolean isPeak(Fourier image, int k) {
+    boolean peak = true;
+    for (int n = 0; peak && n < 25; n++) {
+      int x = k % image.width + n % 5 - 2;
+      peak = image.real[k] >= image.real[image.index(x, k / image.width + n / 5 - 2)];
+    }
+    return peak;
   }
 
   private static int signed(int position, int size) {

@@ -16,6 +16,7 @@ import kiln.core.Job;
 @Internal
 public final class Pyramid {
   private static final long OVERVIEW_PIXELS = 512 * 512;
+  private static final long THUMBNAIL_PIXELS = 256 * 256;
   private static final int MIN_SIDE = 40;
 
   /** The largest ratio between the bins of neighbouring levels that refinement can bridge. */
@@ -40,6 +41,7 @@ public final class Pyramid {
   private final Map<Level, Patch[]> patches = new HashMap<>();
   private Level overview;
   private List<Level> levels;
+  private Level detail;
 
   public Pyramid(Level plane, boolean retouched, Job job) {
     this.retouched = retouched;
@@ -79,6 +81,23 @@ public final class Pyramid {
       }
     }
     return levels;
+  }
+
+  /** The level that a {@link CoarseSearch} starts on. */
+  Level thumbnail() {
+    Level thumbnail = levels().get(0);
+    for (Level level : levels()) {
+      thumbnail = (long) level.width * level.height <= THUMBNAIL_PIXELS ? level : thumbnail;
+    }
+    return thumbnail;
+  }
+
+  /** The thumbnail's {@link Raster#evenDetail}. */
+  synchronized Level detail() {
+    if (detail == null) {
+      detail = Raster.of(thumbnail()).evenDetail().asLevel(thumbnail().bin);
+    }
+    return detail;
   }
 
   /** The level with the given bin, which must be among the {@link #levels}. */

@@ -19,6 +19,9 @@ public final class Raster {
   /** The rounds of smoothing in {@link #fillGaps}, at each resolution. */
   private static final int SWEEPS = 6;
 
+  /** The side of the squares whose means are the background in {@link #evenDetail}. */
+  private static final int BACKGROUND_BIN = 8;
+
   public final int width;
   public final int height;
   public final float[] pixels;
@@ -70,6 +73,32 @@ public final class Raster {
       }
     }
     return new Raster(width, height, result);
+  }
+
+  /**
+   * The signed square root of how far each pixel lies above its background. In a correlation of
+   * these, a wide and faint specimen is not drowned by a few bright objects.
+   */
+  Raster evenDetail() {
+    Raster background = Raster.of(asLevel(1).coarser(BACKGROUND_BIN));
+    Raster detail = new Raster(width, height, new float[pixels.length]);
+    for (int y = 0; y < height; y++) {
+      evenDetail(y, background, detail.pixels);
+    }
+    return detail;
+  }
+
+  private void evenDetail(int y, Raster background, float[] into) {
+    double v = Math.max(0, (y + 0.5) / BACKGROUND_BIN - 0.5);
+    int last = background.width - 1;
+    for (int x = 0, i = y * width; x < width; x++, i++) {
+      double u = x < BACKGROUND_BIN / 2 ? 0 : (x + 0.5) / BACKGROUND_BIN - 0.5;
+      float above =
+          pixels[i]
+              - background.bilinear(
+                  u < last ? u : last, v < background.height - 1 ? v : background.height - 1);
+      into[i] = Math.copySign((float) Math.sqrt(Math.abs(above)), above);
+    }
   }
 
   /** Samples this image where a transform takes each pixel. Positions outside it give NaN. */
@@ -125,14 +154,19 @@ public final class Raster {
     return median(sample, count);
   }
 
-  /** Sorts the first values in place, and returns their median without NaNs, or NaN if all are. */
+  /** The median of the first values without NaNs, or NaN if all are. */
   public static float median(float[] values, int count) {
-    Arrays.sort(values, 0, count);
-    int numbers = count;
-    while (numbers > 0 && Float.isNaN(values[numbers - 1])) {
-      numbers--;
+    double[] numbers = new double[count];
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      numbers[found] = values[i];
+      found += Float.isNaN(values[i]) ? 0 : 1;
     }
-    return numbers == 0 ? Float.NaN : (values[(numbers - 1) / 2] + values[numbers / 2]) / 2;
+    if (found == 0) {
+      return Float.NaN;
+    }
+    float upper = (float) Selection.select(numbers, found, found / 2);
+    return ((float) Selection.select(numbers, found / 2 + 1, (found - 1) / 2) + upper) / 2;
   }
 
   /**

@@ -59,9 +59,29 @@ public final class Refinement {
 
   /** Scores each patch of the level with the given bin under a transform. */
   public PatchScores score(Transform transform, int bin) {
+    return new PatchScores(compare(transform, bin));
+  }
+
+  /** Compares each patch of the level with the given bin. An entry is null where that fails. */
+  Patch.Comparison[] compare(Transform transform, int bin) {
     Level onto = reference.level(bin);
-    return new PatchScores(
-        compare(reference.patches(onto), moving.level(bin), onto.inverseOf(transform)));
+    return compare(reference.patches(onto), moving.level(bin), onto.inverseOf(transform));
+  }
+
+  /**
+   * Refines on the level with the given bin, by way of the coarser ones if the start is too far off
+   * for it. It returns null unless the planes agree there.
+   */
+  Estimate upTo(int bin, Transform start) {
+    Estimate found = solve(moving.level(bin), reference.level(bin), start);
+    if (found == null || !found.agrees) {
+      Transform from = start;
+      for (int i = 0; i < moving.levels().size() && moving.levels().get(i).bin >= bin; i++) {
+        found = solve(moving.levels().get(i), reference.levels().get(i), from);
+        from = found == null ? from : found.transform;
+      }
+    }
+    return found != null && found.agrees ? found : null;
   }
 
   /** As {@link #refine}, with the level that gave the result. */

@@ -14,6 +14,12 @@ final class SplineSampler {
   /** A patch is not sampled if the transform spreads it over this many times its area. */
   private static final int MAX_SPREAD = 64;
 
+  /**
+   * A patch is sampled as under a shift if that misplaces no corner by this many pixels. The errors
+   * on its opposite sides cancel.
+   */
+  private static final double AS_SHIFT = 0.02;
+
   private static final float SIXTH = 1f / 6;
 
   private final Level level;
@@ -44,51 +50,87 @@ final class SplineSampler {
     }
     reserve(windowWidth * windowHeight, side * side);
     level.read(windowLeft, windowTop, windowWidth, windowHeight, window, 0);
+    if (isShift(left, top, side, map)) {
+      double half = (side - 1) / 2.0;
+      double u = map.x(left + half, top + half) - half - windowLeft;
+      return shifted(u, map.y(left + half, top + half) - half - windowTop, side);
+    }
     for (int j = 0; j < side; j++) {
-      // Homogeneous coordinates are linear along a row. They are scaled so that w starts at 1.
-      int y = top + j;
-      int end = left + side - 1;
-      double w = map.w(end, y) / map.w(left, y);
-      float u = (float) (map.x(left, y) - windowLeft);
-      float v = (float) (map.y(left, y) - windowTop);
-      float du = (float) ((map.x(end, y) - windowLeft) * w - u) / (side - 1);
-      float dv = (float) ((map.y(end, y) - windowTop) * w - v) / (side - 1);
-      float dw = (float) (w - 1) / (side - 1);
-      float step = 0;
-      for (int i = 0; i < side; i++, step++) {
-        float scale = dw == 0 ? 1 : 1 / (1 + step * dw);
-        samples[j * side + i] =
-            spline(window, windowWidth, (u + step * du) * scale, (v + step * dv) * scale);
-      }
+      sampleRow(left, top + j, side, map, j * side);
     }
     return samples;
+  }
+
+  private void sampleRow(int left, int y, int side, Transform map, int at) {
+    // Homogeneous coordinates are linear along a row. They are scaled so that w starts at 1.
+    int end = left + side - 1;
+    double w = map.w(end, y) / map.w(left, y);
+    float u = (float) (map.x(left, y) - windowLeft);
+    float v = (float) (map.y(left, y) - windowTop);
+    float du = (float) ((map.x(end, y) - windowLeft) * w - u) / (side - 1);
+    float dv = (float) ((map.y(end, y) - windowTop) * w - v) / (side - 1);
+    float dw = (float) (w - 1) / (side - 1);
+    float step = 0;
+    for (int i = 0; i < side; i++, step++) {
+      float scale = dw == 0 ? 1 : 1 / (1 + step * dw);
+      samples[at + i] =
+          spline(window, windowWidth, (u + step * du) * scale, (v + step * dv) * scale);
+    }
+  }
+
+  /** Whether a map moves all of a square as it moves its middle, near enough. */
+  private static boolean isShift(int left, int top, int side, Transform map) {
+    double half = (side - 1) / 2.0;
+    double u = map.x(left + half, top + half);
+    double v = map.y(left + half, top + half);
+    boolean near = true;
+    for (int corner = 0; near && corner < 4; corner++) {
+      int x = corner % 2 * (side - 1);
+      int y = corner / 2 * (side - 1);
+      near = map.squaredError(left + x, top + y, u - half + x, v - half + y) < AS_SHIFT * AS_SHIFT;
+    }
+    return near;
+  }
+
+  /**
+   * Samples a square from a position in the window on, down the columns and then along the rows.
+   */
+  private float[] shifted(double u, double v, int side) {
+    int x = (int) u;
+    int y = (int) v;
+    filter(
+        window, (y - 1) * windowWidth, windowWidth, (float) (v - y), window, 0, side * windowWidth);
+    for (int j = 0; j < side; j++) {
+      filter(window, j * windowWidth + x - 1, 1, (float) (u - x), samples, j * side, side);
+    }
+    return samples;
+  }
+
+  /** Weights four pixels that are a step apart, for a position t beyond the second, many times. */
+  private static void filter(
+      float[] in, int from, int step, float t, float[] out, int to, int count) {
+    float w0 = outer(1 - t);
+    float w1 = inner(t);
+    float w2 = inner(1 - t);
+    float w3 = outer(t);
+    for (int i = 0, at = from; i < count; i++, at++) {
+      out[to + i] =
+          w0 * in[at] + w1 * in[at + step] + (w2 * in[at + 2 * step] + w3 * in[at + 3 * step]);
+    }
   }
 
   /** As {@link #sample} with the identity, for a square that keeps the {@link #MARGIN}. */
   float[] sampleInPlace(int left, int top, int patchSide) {
     int side = patchSide + 2;
-    int pitch = side + 2;
-    reserve(pitch * pitch, side * side);
-    level.read(left - 2, top - 2, pitch, pitch, window, 0);
-    for (int i = 0; i < side * pitch; i++) {
-      window[i] = onPixel(window, i, pitch);
-    }
-    for (int j = 0; j < side; j++) {
-      for (int i = 0; i < side; i++) {
-        samples[j * side + i] = onPixel(window, j * pitch + i, 1);
-      }
-    }
-    return samples;
+    windowWidth = side + 3;
+    reserve(windowWidth * windowWidth, side * side);
+    level.read(left - 2, top - 2, windowWidth, windowWidth, window, 0);
+    return shifted(1, 1, side);
   }
 
   private void reserve(int pixels, int count) {
     window = window.length < pixels ? new float[pixels] : window;
     samples = samples.length < count ? new float[count] : samples;
-  }
-
-  /** The spline's value at the centre of the middle one of three pixels. */
-  private static float onPixel(float[] pixels, int first, int step) {
-    return SIXTH * (pixels[first] + 4 * pixels[first + step] + pixels[first + 2 * step]);
   }
 
   /** Sets the window to the pixels that sampling a square reads, unless some lie outside. */
@@ -108,11 +150,11 @@ final class SplineSampler {
       top = Math.min(top, map.y(x, y));
       bottom = Math.max(bottom, map.y(x, y));
     }
-    // The spline reads one pixel before a position and two after. The rest covers float rounding.
-    left = Math.floor(left - 1.01);
-    top = Math.floor(top - 1.01);
-    right = Math.floor(right + 2.01);
-    bottom = Math.floor(bottom + 2.01);
+    // The spline reads one pixel before a position and two after. The rest covers AS_SHIFT.
+    left = Math.floor(left - 1.05);
+    top = Math.floor(top - 1.05);
+    right = Math.floor(right + 2.05);
+    bottom = Math.floor(bottom + 2.05);
     windowLeft = (int) left;
     windowTop = (int) top;
     windowWidth = (int) (right - left) + 1;

@@ -1,14 +1,16 @@
 package kiln.register.stack;
 
 import java.util.List;
-import java.util.function.Function;
+import kiln.core.Block;
 import kiln.core.BlockSource;
 import kiln.core.Job;
+import kiln.core.Scratch;
 import kiln.core.Shape;
 import kiln.register.Transform;
+import kiln.register.camera.CameraMarks;
+import kiln.register.camera.Projection;
 import kiln.register.refine.PhaseCorrelation;
 import kiln.register.refine.Pyramid;
-import kiln.sift.Keypoints;
 
 /** A stack whose frames are read without the camera's marks. Threads can share it. */
 final class CleanedStack {
@@ -26,8 +28,19 @@ final class CleanedStack {
     this.job = job;
   }
 
-  Frame frame(int index, Function<BlockSource, Keypoints> detector, Job lane) {
-    return new Frame(stack, index, camera, detector, lane);
+  Frame frame(int index, Job lane) {
+    return new Frame(stack, index, camera, lane);
+  }
+
+  Shape shape() {
+    return stack.shape();
+  }
+
+  /** A frame without its keypoints. It is valid until the scratch space is used again. */
+  Pyramid pyramid(int index, Scratch scratch, Job lane) {
+    Block grey = Projection.grey(stack, index, scratch, lane);
+    CameraMarks marks = camera.get();
+    return marks.pyramidOf(marks.withoutDeepShadows(marks.clean(grey)), lane);
   }
 
   /** The shifts under which the middle plane resembles itself. Most specimens have none. */

@@ -11,38 +11,52 @@ import kiln.core.View;
 import kiln.register.camera.CameraMarks;
 import kiln.register.camera.Projection;
 import kiln.register.refine.Pyramid;
+import kiln.register.refine.Raster;
 import kiln.sift.Keypoints;
 
 /**
- * One frame of a stack, ready for alignment: the keypoints and pyramid of its cleaned projection.
+ * One frame of a stack, ready for alignment: the pyramid of its cleaned projection, and keypoints
+ * that are found when they are first asked for. Threads can share it.
  */
 final class Frame {
-  final Keypoints keypoints;
   final Pyramid pyramid;
 
-  /** Reads and searches a frame of a stack with {@link Shape}'s axes and 1 or 3 colours. */
-  Frame(
-      BlockSource stack,
-      int index,
-      PendingMarks marks,
-      Function<BlockSource, Keypoints> detector,
-      Job job) {
-    Shape shape = stack.shape().with(Shape.SLICE, 1).with(Shape.FRAME, 1);
+  /** What the detector looks at, until it has. */
+  private BlockSource plane;
 
+  private Keypoints keypoints;
+  private Keypoints overviewKeypoints;
+
+  /** Reads a frame of a stack with {@link Shape}'s axes and 1 or 3 colours. */
+  Frame(BlockSource stack, int index, PendingMarks marks, Job job) {
+    Shape shape = stack.shape().with(Shape.SLICE, 1).with(Shape.FRAME, 1);
     Block pixels = Projection.maximum(stack, index, job);
     Block grey = shape.size(Shape.CHANNEL) == 1 ? pixels : Projection.toGrey(pixels, job);
-    // Most cameras leave no marks, so the search does not wait for the check.
-    Keypoints early = marks.isKnown() ? null : detector.apply(sourceOf(pixels, shape));
     CameraMarks camera = marks.get();
     Block cleaned = camera.clean(grey);
-    if (cleaned == grey) {
-      keypoints = early != null ? early : detector.apply(sourceOf(pixels, shape));
-    } else {
-      keypoints =
-          detector.apply(sourceOf(inRangeOf(stack.type(), cleaned), shape.with(Shape.CHANNEL, 1)));
+    plane =
+        cleaned == grey
+            ? sourceOf(pixels, shape)
+            : sourceOf(inRangeOf(stack.type(), cleaned), shape.with(Shape.CHANNEL, 1));
+    pyramid = camera.pyramidOf(camera.withoutDeepShadows(cleaned), job);
+  }
+
+  synchronized Keypoints keypoints(Function<BlockSource, Keypoints> detector) {
+    if (keypoints == null) {
+      keypoints = detector.apply(plane);
+      plane = null;
     }
-    camera.blankDeepShadows(cleaned);
-    pyramid = camera.pyramidOf(cleaned, job);
+    return keypoints;
+  }
+
+  /** The keypoints of the pyramid's overview, in its pixels. */
+  synchronized Keypoints overviewKeypoints(Function<BlockSource, Keypoints> detector) {
+    if (overviewKeypoints == null) {
+      Raster overview = Raster.of(pyramid.overview());
+      Shape shape = Shape.of(overview.width, overview.height);
+      overviewKeypoints = detector.apply(Planes.wrap(shape, PixelType.FLOAT32, overview.pixels));
+    }
+    return overviewKeypoints;
   }
 
   /**

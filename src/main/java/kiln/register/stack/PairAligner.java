@@ -3,8 +3,6 @@ package kiln.register.stack;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Semaphore;
-import kiln.core.BlockSource;
 import kiln.core.Job;
 import kiln.register.AlignOptions;
 import kiln.register.Correspondence;
@@ -16,7 +14,6 @@ import kiln.register.refine.PhaseCorrelation;
 import kiln.register.refine.Refinement;
 import kiln.sift.Keypoints;
 import kiln.sift.Matches;
-import kiln.sift.SiftWorkspace;
 
 /**
  * Finds the transform between two frames of a stack, on one thread. It fits their keypoints,
@@ -41,63 +38,86 @@ final class PairAligner {
   /** With this many inliers, a fit needs only a slight lead over its rivals. */
   private static final int MANY_INLIERS = 50;
 
+  /** The tolerance is not scaled below this many pixels of an overview, as keypoints scatter. */
+  private static final double LEAST_TOLERANCE = 0.75;
+
+  /** Refining a fit to the overviews must keep this fraction of its inliers. */
+  private static final double KEPT_INLIERS = 0.8;
+
   private final CleanedStack stack;
   private final AlignOptions options;
-  private final SiftWorkspace workspace;
-  private final Semaphore searchPermits;
+  private final Lanes.Lane lane;
   private final Job job;
-  private final int cacheSize;
   private final Map<Integer, Frame> recent = new LinkedHashMap<>(8, 0.75f, true);
+  private final int cacheSize;
 
-  /**
-   * Takes the number of recently used frames to keep, and the permits of which it needs one to
-   * detect a frame's keypoints.
-   */
-  PairAligner(
-      CleanedStack stack,
-      AlignOptions options,
-      SiftWorkspace workspace,
-      Semaphore searchPermits,
-      int cacheSize,
-      Job job) {
+  /** Takes the number of recently used frames to keep. */
+  PairAligner(CleanedStack stack, AlignOptions options, Lanes.Lane lane, int cacheSize, Job job) {
     this.stack = stack;
     this.options = options;
-    this.workspace = workspace;
-    this.searchPermits = searchPermits;
+    this.lane = lane;
     this.cacheSize = cacheSize;
     this.job = job;
   }
 
-  /** Reads and searches a frame, unless it was used recently. */
+  /** Reads a frame, unless it was used recently. */
   Frame frame(int index) {
     if (!recent.containsKey(index) && recent.size() == cacheSize) {
       recent.remove(recent.keySet().iterator().next());
     }
-    return recent.computeIfAbsent(index, i -> stack.frame(i, this::detect, job));
-  }
-
-  private Keypoints detect(BlockSource plane) {
-    searchPermits.acquireUninterruptibly();
-    try {
-      return workspace.detect(plane);
-    } finally {
-      searchPermits.release();
-    }
+    return recent.computeIfAbsent(index, i -> stack.frame(i, job));
   }
 
   /** The transform from a frame to a reference, unless there is no evidence for one. */
   Optional<Transform> link(Frame moving, Frame reference) {
+    boolean reduced =
+        lane.searchesOverviews()
+            && CoarseAligner.suits(stack.shape(), options)
+            && stack.repeats().isEmpty();
+    Optional<Transform> sure = reduced ? linkOverviews(moving, reference) : Optional.empty();
+    return sure.isPresent() ? sure : linkWhole(moving, reference);
+  }
+
+  /** A refined fit to the overviews' keypoints, if most of many matches agree with it. */
+  private Optional<Transform> linkOverviews(Frame moving, Frame reference) {
+    Level level = reference.pyramid.overview();
     MatchOptions matching = options.matching();
-    Matches matches = workspace.match(moving.keypoints, reference.keypoints, matching.ratio());
+    double tolerance =
+        Math.max(matching.tolerance() / level.bin, Math.min(matching.tolerance(), LEAST_TOLERANCE));
+    Keypoints from = moving.overviewKeypoints(lane::detectInOverview);
+    Keypoints to = reference.overviewKeypoints(lane::detectInOverview);
+    Matches matches = lane.match(from, to, matching.ratio());
     Correspondence found =
-        new Correspondence(moving.keypoints, reference.keypoints, matches, matching, job);
+        new Correspondence(from, to, matches, matching.withTolerance(tolerance), job);
+    if (found.inliers() < MANY_INLIERS
+        || 2 * found.inliers() <= matches.size()
+        || found.rivalInliers(job) > 0) {
+      return Optional.empty();
+    }
+    Transform start = level.toPlane().inverse().then(found.transform().get()).then(level.toPlane());
+    return new Refinement(matching.model(), moving.pyramid, reference.pyramid, job)
+        .refine(start)
+        .filter(
+            refined -> {
+              Transform inLevel = level.inverseOf(refined).inverse();
+              return !found.isHeldBack(inLevel)
+                  && found.inliersOf(inLevel) >= KEPT_INLIERS * found.inliers();
+            });
+  }
+
+  private Optional<Transform> linkWhole(Frame moving, Frame reference) {
+    MatchOptions matching = options.matching();
+    Keypoints from = moving.keypoints(lane::detect);
+    Keypoints to = reference.keypoints(lane::detect);
+    Matches matches = lane.match(from, to, matching.ratio());
+    Correspondence found = new Correspondence(from, to, matches, matching, job);
     Optional<Transform> fitted =
         found.transform().filter(any -> found.inliers() >= MIN_INLIER_FRACTION * matches.size());
     if (!options.refine() && !fitted.isPresent()) {
       return fitted;
     }
     boolean strong = fitted.isPresent() && found.inliers() >= STRONG_FIT;
-    int keypoints = Math.min(moving.keypoints.size(), reference.keypoints.size());
+    int keypoints = Math.min(from.size(), to.size());
     boolean unique = strong && found.inliers() >= UNIQUE_FRACTION * keypoints;
     boolean sufficient = strong || !options.refine();
     boolean sure = unique || (sufficient && stack.repeats().isEmpty());

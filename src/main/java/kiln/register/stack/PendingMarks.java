@@ -6,7 +6,7 @@ import kiln.register.camera.CameraMarks;
 /** A camera's marks, which the first thread to ask finds while any others wait. */
 final class PendingMarks {
   private final Supplier<CameraMarks> check;
-  private volatile CameraMarks marks;
+  private CameraMarks marks;
 
   PendingMarks(Supplier<CameraMarks> check) {
     this.check = check;
@@ -15,10 +15,6 @@ final class PendingMarks {
   PendingMarks(CameraMarks known) {
     this(() -> known);
     marks = known;
-  }
-
-  boolean isKnown() {
-    return marks != null;
   }
 
   synchronized CameraMarks get() {

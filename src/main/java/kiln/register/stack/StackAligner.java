@@ -1,67 +1,43 @@
 package kiln.register.stack;
 
+import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.concurrent.Semaphore;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.Consumer;
-import java.util.function.ObjIntConsumer;
-import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import kiln.core.BlockSource;
-import kiln.core.Budget;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.Shape;
 import kiln.device.Execution;
-import kiln.device.Scope;
 import kiln.register.AlignOptions;
 import kiln.register.Alignment;
 import kiln.register.Transform;
 import kiln.register.camera.CameraMarks;
 import kiln.register.camera.FixedMarkSearch;
-import kiln.sift.SiftOptions;
-import kiln.sift.SiftWorkspace;
 
 /**
  * Aligns the frames of a stack. It first finds each frame's <em>link</em>: the transform to its
  * partner, which is the frame before or a fixed one. {@link TransformChain} then joins the links.
  *
- * <p>Links are independent, so several threads, called lanes, each take a run of frames, and one
- * lane's work on the host overlaps another's on the device. A lane holds two frames at a time. It
- * also keeps its first frame for the lane before, whose run ends there. The result does not depend
- * on the number of lanes.
+ * <p>A {@link CoarseAligner} finds the links that are beyond doubt. The others need keypoints.
+ * Links are independent, so each of several {@link Lanes} takes a run of those. A lane holds two
+ * frames at a time. It also keeps its first frame for the lane before, whose run may end there. The
+ * result does not depend on the number of lanes.
  */
 @Internal
 public final class StackAligner {
-  private static final int MAX_LANES = 8;
-
-  /**
-   * The most lanes that detect keypoints on a device at once. If all did, they would finish
-   * together and leave it idle during their work on the host.
-   */
-  private static final int DEVICE_SEARCHES = 3;
-
-  /** The fewest frames for a lane, since each lane may have to search one more than its own. */
+  /** The fewest links for a lane, since each lane may have to search one more frame. */
   private static final int MIN_RUN = 2;
-
-  /** The memory that a lane needs in order to search a frame without tiles, with room to spare. */
-  private static final long LANE_BYTES_PER_PIXEL = 640;
-
-  /** A lane's memory that does not depend on the frame's size. */
-  private static final long LANE_BYTES = 64 * Budget.MIB;
-
-  /** The most heap that a lane's frames take, for each sample of one frame. */
-  private static final long HEAP_BYTES_PER_SAMPLE = 48;
 
   private final BlockSource stack;
   private final AlignOptions options;
   private final Job job;
-  private final Engine engine;
-  private final boolean onDevice;
-  private final Semaphore searchPermits;
+  private final Lanes lanes;
 
   /** For each frame, the transform to its partner, or null if none was found. */
   private final Transform[] links;
@@ -72,16 +48,14 @@ public final class StackAligner {
   /** The reference frame, or null if each frame's partner is the one before. */
   private Frame fixed;
 
+  private FixedMarkSearch search;
   private Alignment result;
 
-  private StackAligner(
-      BlockSource stack, AlignOptions options, Job job, Engine engine, boolean onDevice) {
+  private StackAligner(BlockSource stack, AlignOptions options, Job job, Lanes lanes) {
     this.stack = stack;
     this.options = options;
     this.job = job;
-    this.engine = engine;
-    this.onDevice = onDevice;
-    searchPermits = new Semaphore(onDevice ? DEVICE_SEARCHES : MAX_LANES, true);
+    this.lanes = lanes;
     links = new Transform[Math.toIntExact(stack.shape().size(Shape.FRAME))];
   }
 
@@ -98,70 +72,47 @@ public final class StackAligner {
     if (options.z()) {
       DepthAligner.requireSlices(series.shape());
     }
-    SiftOptions detector = options.matching().detector();
-    return execution.run(
-        scope -> align(series, options, scope.job(), onDevice(scope, detector), true),
-        job -> align(series, options, job, inJava(job, detector), false));
-  }
-
-  private static Alignment align(
-      BlockSource series, AlignOptions options, Job job, Engine engine, boolean onDevice) {
-    SeriesAligner.FrameAligner frames =
-        (stack, settings, part, notes) ->
-            new StackAligner(stack, settings, part, engine, onDevice).run(notes);
-    return new SeriesAligner(options, frames).align(series, job);
+    Lanes lanes = new Lanes(execution, options.matching().detector());
+    SeriesAligner aligner =
+        new SeriesAligner(
+            options,
+            (part, settings, step, notes) ->
+                new StackAligner(part, settings, step, lanes).run(notes));
+    return execution.onJava().run(null, job -> aligner.align(series, job));
   }
 
   /** Aligns the stack, and aligns it again if the result reveals more marks of the camera. */
   private Alignment run(Consumer<String> notes) {
     PendingMarks known = new PendingMarks(() -> CameraMarks.of(stack, job.quiet()));
-    if (options.channels()) {
-      // Channels differ in so much that what seems to stay in place is no sign of the camera.
-      alignWithout(new PendingMarks(known.get()));
-      known.get().note().ifPresent(notes);
-      return result;
-    }
-    Supplier<FixedMarkSearch> reader =
-        () -> new FixedMarkSearch(stack, known.get(), options.matching().model(), job.quiet());
-    AtomicReference<FixedMarkSearch> search = new AtomicReference<>();
-    if (onDevice && lanes() > 1) {
-      // The device's searches leave cores free for the checks.
-      job.both(() -> alignWithout(known), () -> search.set(reader.get().prepared()));
-    } else {
-      alignWithout(new PendingMarks(known.get()));
-      search.set(reader.get());
-    }
-    Optional<CameraMarks> more = search.getAndSet(null).in(result);
-    more.map(PendingMarks::new).ifPresent(this::alignWithout);
+    // Channels differ in so much that what seems to stay in place is no sign of the camera.
+    alignWithout(known, options.channels() ? known::get : () -> prepareSearch(known.get()));
+    Optional<CameraMarks> more = search == null ? Optional.empty() : search.in(result);
+    search = null;
+    more.ifPresent(marks -> alignWithout(new PendingMarks(marks), () -> {}));
     more.orElse(known.get()).note().ifPresent(notes);
     return result;
   }
 
-  private void alignWithout(PendingMarks marks) {
+  private void prepareSearch(CameraMarks marks) {
+    search = new FixedMarkSearch(stack, marks, options.matching().model(), job.quiet()).prepared();
+  }
+
+  /** Aligns the stack once. The checks of the camera run beside that where a core is free. */
+  private void alignWithout(PendingMarks marks, Runnable checks) {
     cleaned = new CleanedStack(stack, marks, job.quiet());
+    Arrays.fill(links, null);
     linked.set(0);
+    job.both(this::findLinks, checks);
     OptionalInt reference = options.reference();
-    if (reference.isPresent()) {
-      engine.run(
-          1, (workspace, lane) -> fixed = pairAligner(workspace, 1).frame(reference.getAsInt()));
+    if (missingLinks().length == 0) {
+      result = new TransformChain(links, reference, (from, to) -> Optional.empty()).resolve();
+      return;
     }
-    int lanes = lanes();
-    AtomicReferenceArray<Frame> firsts = new AtomicReferenceArray<>(lanes + 1);
-    engine.run(
-        lanes,
-        (workspace, lane) -> {
-          int first = (int) ((long) lane * links.length / lanes);
-          int end = (int) ((lane + 1L) * links.length / lanes);
-          if (fixed != null) {
-            linkToFixed(pairAligner(workspace, 1), first, end);
-          } else {
-            linkToPrevious(pairAligner(workspace, 1), first, end, firsts, lane);
-          }
-        });
-    engine.run(
+    lanes.run(
+        stack.shape(),
         1,
-        (workspace, lane) -> {
-          PairAligner pairAligner = pairAligner(workspace, TransformChain.ANCHORS + 2);
+        lane -> {
+          PairAligner pairAligner = pairAligner(lane, TransformChain.ANCHORS + 2);
           result =
               new TransformChain(
                       links,
@@ -172,66 +123,67 @@ public final class StackAligner {
         });
   }
 
-  private void linkToFixed(PairAligner pairAligner, int first, int end) {
-    for (int i = first; i < end; i++) {
-      if (i != options.reference().getAsInt()) {
-        links[i] = pairAligner.link(pairAligner.frame(i), fixed).orElse(null);
+  private void findLinks() {
+    if (CoarseAligner.suits(stack.shape(), options)) {
+      CoarseAligner coarse = new CoarseAligner(cleaned, options, job.quiet());
+      job.both(() -> coarse.link(this::setLink), cleaned::repeats);
+      if (!cleaned.repeats().isEmpty()) {
+        // A thumbnail may not show a pattern that repeats, or may show a false one.
+        Arrays.fill(links, null);
+        linked.set(0);
       }
-      job.progress(linked.incrementAndGet() / (double) links.length);
     }
-  }
-
-  /** Links the frames after {@code first} up to {@code end}, which is the next lane's first. */
-  private void linkToPrevious(
-      PairAligner pairAligner, int first, int end, AtomicReferenceArray<Frame> firsts, int lane) {
-    Frame previous = pairAligner.frame(first);
-    firsts.set(lane, lane > 0 ? previous : null);
-    for (int i = first + 1; i <= end && i < links.length; i++) {
-      Frame shared = i == end ? firsts.getAndSet(lane + 1, null) : null;
-      Frame next = shared != null ? shared : pairAligner.frame(i);
-      links[i] = pairAligner.link(next, previous).orElse(null);
-      previous = next;
-      job.progress(linked.incrementAndGet() / (links.length - 1.0));
+    int[] frames = missingLinks();
+    if (frames.length == 0) {
+      return;
     }
+    OptionalInt reference = options.reference();
+    fixed = reference.isPresent() ? cleaned.frame(reference.getAsInt(), job.quiet()) : null;
+    Map<Integer, Frame> firsts = new ConcurrentHashMap<>();
+    lanes.run(
+        stack.shape(),
+        (frames.length + 1) / MIN_RUN,
+        lane -> {
+          int first = (int) ((long) lane.number * frames.length / lane.count);
+          int end = (int) ((lane.number + 1L) * frames.length / lane.count);
+          boolean shared = fixed == null && first > 0 && frames[first - 1] == frames[first] - 1;
+          link(pairAligner(lane, 1), Arrays.copyOfRange(frames, first, end), firsts, shared);
+        });
   }
 
-  private PairAligner pairAligner(SiftWorkspace workspace, int cacheSize) {
-    return new PairAligner(cleaned, options, workspace, searchPermits, cacheSize, job.quiet());
+  /** The frames that have a partner and no link to it. */
+  private int[] missingLinks() {
+    int reference = options.reference().orElse(0);
+    return IntStream.range(0, links.length)
+        .filter(i -> i != reference && links[i] == null)
+        .toArray();
   }
 
-  /** The number of lanes that fit the cores, the memory budget and the heap. */
-  private int lanes() {
-    Shape shape = stack.shape();
-    long working = LANE_BYTES + LANE_BYTES_PER_PIXEL * shape.stride(Shape.CHANNEL);
-    long heap = HEAP_BYTES_PER_SAMPLE * shape.stride(Shape.SLICE);
-    long fitting = Math.min(job.budget().available() / working, Budget.spareHeap() / heap);
-    int useful = Math.min(Math.min(MAX_LANES, Job.threads()), links.length / MIN_RUN);
-    return (int) Math.max(1, Math.min(useful, fitting));
-  }
-
-  private static Engine onDevice(Scope scope, SiftOptions detector) {
-    return (lanes, body) -> {
-      try (Scope quiet = scope.nested(scope.job().quiet())) {
-        quiet.stream(
-            lanes, lanes, own -> lane -> runIn(SiftWorkspace.on(own, detector), body, (int) lane));
+  /** Links a lane's frames by their keypoints, and shares its first partner if told to. */
+  private void link(
+      PairAligner pairAligner, int[] frames, Map<Integer, Frame> firsts, boolean shared) {
+    Frame partner = fixed;
+    for (int n = 0; n < frames.length; n++) {
+      int frame = frames[n];
+      if (fixed == null && (n == 0 || frames[n - 1] != frame - 1)) {
+        partner = pairAligner.frame(frame - 1);
+        if (n == 0 && shared) {
+          firsts.put(frame - 1, partner);
+        }
       }
-    };
-  }
-
-  private static Engine inJava(Job job, SiftOptions detector) {
-    return (lanes, body) ->
-        job.quiet()
-            .forEach(lanes, lane -> runIn(SiftWorkspace.on(job, detector), body, (int) lane));
-  }
-
-  private static void runIn(SiftWorkspace opened, ObjIntConsumer<SiftWorkspace> body, int lane) {
-    try (SiftWorkspace workspace = opened) {
-      body.accept(workspace, lane);
+      Frame ready = firsts.remove(frame);
+      Frame moving = ready != null ? ready : pairAligner.frame(frame);
+      setLink(pairAligner.link(moving, partner).orElse(null), frame);
+      partner = fixed != null ? fixed : moving;
     }
   }
 
-  /** Runs numbered lanes at the same time, each with a workspace of its own. */
-  private interface Engine {
-    void run(int lanes, ObjIntConsumer<SiftWorkspace> body);
+  private void setLink(Transform link, int frame) {
+    links[frame] = link;
+    job.progress(Math.min(1, linked.incrementAndGet() / (links.length - 1.0)));
+  }
+
+  private PairAligner pairAligner(Lanes.Lane lane, int cacheSize) {
+    return new PairAligner(cleaned, options, lane, cacheSize, job.quiet());
   }
 }
