@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Collectors;
 import kiln.core.Internal;
 import kiln.core.KilnException;
@@ -168,15 +169,7 @@ public final class Devices {
     List<Verdict> probed = Collections.emptyList();
     Discovery discovery = new Discovery();
     if (fatal == null) {
-      // Once the child has come to a device, this process can load the drivers beside it.
-      probed =
-          probe(
-              "",
-              (step, soFar) -> {
-                if (Probe.isTest(step)) {
-                  discovery.start(fatalToList(soFar));
-                }
-              });
+      probed = probeBeside(discovery);
       fatal = fatalToList(probed);
       kept.keepProbe(fatal);
     }
@@ -186,6 +179,22 @@ public final class Devices {
     }
     for (Device device : found) {
       keepProbe(device, probed);
+    }
+  }
+
+  /** The first probe. Once its child has come to a device, this process can load the drivers. */
+  private List<Verdict> probeBeside(Discovery discovery) {
+    try {
+      return probe(
+          "",
+          (step, soFar) -> {
+            if (Probe.isTest(step)) {
+              discovery.start(fatalToList(soFar));
+            }
+          });
+    } catch (CancellationException e) {
+      discovery.await();
+      throw e;
     }
   }
 

@@ -5,11 +5,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import kiln.device.system.Loader;
 import kiln.device.system.Steps;
 import kiln.device.system.Trials;
@@ -32,36 +28,50 @@ final class Discovery {
   private static final String ON_DIRECT3D = "OpenCLOn12";
 
   private Steps steps;
-  private FutureTask<List<Device>> listing;
+  private Thread thread;
+  private volatile List<Device> listed;
 
   /**
    * Begins to {@link #list} in this process, unless that has begun. It takes a thread of its own,
    * since a driver that has passed its probe can still hang later.
    */
   void start(List<Verdict> fatal) {
-    if (listing == null) {
+    if (thread == null) {
       steps = new Steps(fatal);
-      listing = new FutureTask<>(() -> list(steps));
-      Thread thread = new Thread(listing, "kiln-drivers");
+      thread = new Thread(() -> listed = list(steps), "kiln-drivers");
       thread.setDaemon(true);
       thread.start();
     }
   }
 
+  /**
+   * Waits for a listing that has begun, and returns whether it has ended. An interrupt does not cut
+   * this short, since a driver can crash if the process ends during a call.
+   */
+  boolean await() {
+    boolean interrupted = Thread.interrupted();
+    long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(Trials.patienceSeconds());
+    while (thread != null && thread.isAlive() && deadline - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+    return listed != null;
+  }
+
   /** Adds the devices, and the steps that did not pass. Returns false if a driver hangs. */
   boolean finish(List<Device> found, List<Verdict> notPassed) {
-    long seconds = Trials.patienceSeconds();
-    try {
-      found.addAll(listing.get(seconds, TimeUnit.SECONDS));
-    } catch (TimeoutException e) {
-      notPassed.add(new Verdict(LOADING, Verdict.Kind.HUNG, Trials.noAnswerIn(seconds)));
+    if (!await()) {
+      String reason = Trials.noAnswerIn(Trials.patienceSeconds());
+      notPassed.add(new Verdict(LOADING, Verdict.Kind.HUNG, reason));
       return false;
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancellationException("Cancelled.");
-    } catch (ExecutionException e) {
-      throw new IllegalStateException(e.getCause());
     }
+    found.addAll(listed);
     for (Verdict verdict : steps.verdicts()) {
       if (verdict.kind() != Verdict.Kind.PASSED) {
         notPassed.add(verdict);
