@@ -9,6 +9,7 @@ import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
@@ -59,7 +60,7 @@ public final class RawFile implements BlockSource, BlockSink, AutoCloseable {
   /** Samples to read, from byte {@code offset} on. */
   public static RawFile open(
       Path file, long offset, ByteOrder order, Shape shape, SampleType type) {
-    return new RawFile(file, () -> channel(file, "r"), offset, order, shape, type);
+    return new RawFile(file, () -> channel(file, false), offset, order, shape, type);
   }
 
   /** Little-endian samples to write, which replace the file's content, and to read back. */
@@ -75,7 +76,7 @@ public final class RawFile implements BlockSource, BlockSink, AutoCloseable {
     } catch (IOException e) {
       throw FileErrors.writing(file, e);
     }
-    return new RawFile(file, () -> channel(file, "rw"), offset, order, shape, type);
+    return new RawFile(file, () -> channel(file, true), offset, order, shape, type);
   }
 
   /**
@@ -127,14 +128,13 @@ public final class RawFile implements BlockSource, BlockSink, AutoCloseable {
 
   @Override
   public void write(long start, Block from) {
-    int most = BUFFER_BYTES / type.bytes();
+    int most = WriteQueue.BUFFER_BYTES / type.bytes();
     try {
       for (int done = 0; done < from.length(); ) {
         int count = Math.min(most, from.length() - done);
-        ByteBuffer bytes = buffer(count);
+        ByteBuffer bytes = handle.writes.buffer().order(order);
         type.encode(from.slice(done, count), bytes);
-        bytes.flip();
-        transfer(start + done, bytes, FileChannel::write);
+        handle.writes.write(bytes, offset + (start + done) * type.bytes());
         done += count;
       }
     } catch (IOException e) {
@@ -158,9 +158,12 @@ public final class RawFile implements BlockSource, BlockSink, AutoCloseable {
 
   /** This thread's buffer, with the bytes of some samples. */
   private ByteBuffer fetch(long start, int count) {
-    ByteBuffer bytes = buffer(count);
+    ByteBuffer bytes = BUFFER.get().order(order);
+    bytes.clear();
+    bytes.limit(count * type.bytes());
     try {
-      transfer(start, bytes, FileChannel::read);
+      handle.writes.flush();
+      handle.transfer(bytes, offset + start * type.bytes(), false);
     } catch (IOException e) {
       throw FileErrors.reading(file, e);
     }
@@ -168,40 +171,42 @@ public final class RawFile implements BlockSource, BlockSink, AutoCloseable {
     return bytes;
   }
 
-  private ByteBuffer buffer(int samples) {
-    ByteBuffer bytes = BUFFER.get().order(order);
-    bytes.clear();
-    bytes.limit(samples * type.bytes());
-    return bytes;
-  }
-
-  /** Reads or writes a whole buffer. If another thread closes the channel, it is opened again. */
-  private void transfer(long start, ByteBuffer bytes, Transfer call) throws IOException {
-    long position = offset + start * type.bytes();
-    while (bytes.hasRemaining()) {
-      try {
-        if (call.move(handle.channel(), bytes, position + bytes.position()) < 0) {
-          throw new EOFException("it ends before its last pixel");
-        }
-      } catch (ClosedByInterruptException e) {
-        throw new CancellationException("Cancelled.");
-      } catch (ClosedChannelException closedByAnother) {
-        bytes.position(0);
-      }
-    }
-  }
-
-  private static FileChannel channel(Path file, String mode) throws IOException {
-    return new RandomAccessFile(file.toFile(), mode).getChannel();
+  /** Unlike a {@link RandomAccessFile}, this lets Windows rename or delete the file meanwhile. */
+  private static FileChannel channel(Path file, boolean writes) throws IOException {
+    return writes
+        ? FileChannel.open(file, StandardOpenOption.READ, StandardOpenOption.WRITE)
+        : FileChannel.open(file, StandardOpenOption.READ);
   }
 
   /** The file's channel, opened whenever it is needed. */
-  static final class Handle {
+  static final class Handle implements WriteQueue.Target {
+    private final WriteQueue writes = new WriteQueue(this);
     private final Opener opener;
     private FileChannel channel;
 
     private Handle(Opener opener) {
       this.opener = opener;
+    }
+
+    @Override
+    public void write(ByteBuffer bytes, long position) throws IOException {
+      transfer(bytes, position, true);
+    }
+
+    /** Reads or writes a whole buffer. If another thread closes the channel, it is opened again. */
+    private void transfer(ByteBuffer bytes, long position, boolean out) throws IOException {
+      while (bytes.hasRemaining()) {
+        try {
+          long at = position + bytes.position();
+          if ((out ? channel().write(bytes, at) : channel().read(bytes, at)) < 0) {
+            throw new EOFException("it ends before its last pixel");
+          }
+        } catch (ClosedByInterruptException e) {
+          throw new CancellationException("Cancelled.");
+        } catch (ClosedChannelException closedByAnother) {
+          bytes.position(0);
+        }
+      }
     }
 
     synchronized FileChannel channel() throws IOException {
@@ -256,9 +261,5 @@ public final class RawFile implements BlockSource, BlockSink, AutoCloseable {
 
   interface Opener {
     FileChannel open() throws IOException;
-  }
-
-  private interface Transfer {
-    int move(FileChannel channel, ByteBuffer bytes, long position) throws IOException;
   }
 }
