@@ -1,5 +1,6 @@
 package kiln.io.tiff.page;
 
+import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
@@ -10,6 +11,10 @@ import kiln.core.Internal;
 public final class Directories {
   private static final int HEADER = 16;
 
+  /** Directories are written together once they have this many bytes. */
+  private static final int BATCH_BYTES = 1 << 18;
+
+  private final ByteArrayOutputStream unwritten = new ByteArrayOutputStream();
   private final Output output;
   private final long front;
   private final List<Level> levels;
@@ -65,6 +70,7 @@ public final class Directories {
         append(fields, word, page + 1 < pages);
       }
     }
+    flush();
   }
 
   /**
@@ -86,11 +92,22 @@ public final class Directories {
     return page == 0 ? fields.putAll(first) : fields;
   }
 
-  /** Writes a directory at the file's end, and returns its offset. */
+  /** Puts a directory at the file's end, and returns its offset. */
   private long append(Fields fields, FieldType word, boolean followed) {
     long offset = output.reserve(fields.bytes(word));
-    output.write(offset, fields.encode(word, offset, followed ? output.end() : 0));
+    byte[] bytes = fields.encode(word, offset, followed ? output.end() : 0);
+    unwritten.write(bytes, 0, bytes.length);
+    if (unwritten.size() >= BATCH_BYTES) {
+      flush();
+    }
     return offset;
+  }
+
+  private void flush() {
+    if (unwritten.size() > 0) {
+      output.write(output.end() - unwritten.size(), unwritten.toByteArray());
+      unwritten.reset();
+    }
   }
 
   private void writeHeader(FieldType word, long firstDirectory) {
