@@ -47,7 +47,8 @@ static inline Real rounded(Real n, Real d, int rounding) {
 
 static inline OUT quotient(Real a, Real b, Real scale, int rounding, int zero, int *lost) {
 #if OUT_IS_INTEGER
-    const Real whole = rounded(a * scale, b == 0 ? 1 : b, rounding);
+    // Mesa 22 crashes on a choice between a converted byte and a float constant, so 0 is raised by adding.
+    const Real whole = rounded(a * scale, b + (b == 0), rounding);
     const bool missing = !SMALL_INTEGERS && isnan(whole);
     if (HAS_LOSSES && b != 0) *lost |= missing ? MISSING : whole < OUT_MIN || whole > OUT_MAX ? CLIPPED : 0;
     // NVIDIA's saturating conversion does not turn a double NaN into 0, as OpenCL says it must.

@@ -40,6 +40,8 @@ public final class TableDivider implements Divider {
   public void divide(Block a, Block dark, double scale, Block b, Block result) {
     if (result.type() == PixelType.UINT8) {
       divideBytes(a, b, result);
+    } else if (a.offset() == result.offset() && b.offset() == result.offset()) {
+      divideShorts(a.shorts(), b.shorts(), result.shorts(), result.offset(), result.length());
     } else {
       divideShorts(a, b, result);
     }
@@ -68,6 +70,13 @@ public final class TableDivider implements Divider {
     for (int i = 0, n = result.length(); i < n; i++) {
       int reciprocal = Reciprocals.TABLE[divisors[atDivisor + i] & 0xffff];
       out[at + i] = (short) times(dividends[atDividend + i] & 0xffff, reciprocal);
+    }
+  }
+
+  /** Planes in memory share one index, which leaves the loop enough registers. */
+  private static void divideShorts(short[] a, short[] b, short[] out, int from, int count) {
+    for (int i = from, end = from + count; i < end; i++) {
+      out[i] = (short) times(a[i] & 0xffff, Reciprocals.TABLE[b[i] & 0xffff]);
     }
   }
 
