@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import kiln.core.Block;
 import kiln.core.BlockSource;
+import kiln.core.Budget;
 import kiln.core.Internal;
 import kiln.core.PixelType;
 import kiln.device.Buffer;
@@ -122,10 +123,23 @@ public final class DeviceForest implements LabelEngine.Forest {
               k -> withForest(k).arg(first).arg(first + length).arg(listIndex).arg(runList));
       int[] found = read(listIndex, 0, 2 * lists + 1);
       int ints = Math.multiplyExact(2, found[2 * lists]);
+      if (rows > 1 && (long) ints * Integer.BYTES > Budget.spareHeap() / 2) {
+        return inHalves(firstRow, rows);
+      }
       IntPages pages =
           new IntPages(ints, to -> scope.transfers().download(runList, 0, to, 0, ints));
       return new RunListPainter(slab.grid, length, group, found, pages, scope.job().quiet());
     }
+  }
+
+  /** A painter for rows whose list of runs would crowd the heap. */
+  private LabelEngine.Painter inHalves(int firstRow, int rows) {
+    int half = rows / 2;
+    return (finalLabels, sink, start, zeroed) -> {
+      painter(firstRow, half).paint(finalLabels, sink, start, zeroed);
+      long middle = start + (long) half * slab.grid.width;
+      painter(firstRow + half, rows - half).paint(finalLabels, sink, middle, zeroed);
+    };
   }
 
   @Override

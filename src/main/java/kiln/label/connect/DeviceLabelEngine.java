@@ -4,7 +4,6 @@ import java.nio.IntBuffer;
 import java.util.Optional;
 import kiln.core.Block;
 import kiln.core.BlockSource;
-import kiln.core.Budget;
 import kiln.core.PixelType;
 import kiln.core.Scratch;
 import kiln.device.Buffer;
@@ -44,8 +43,7 @@ final class DeviceLabelEngine implements LabelEngine {
     long onDevice =
         Math.min(
             scope.job().budget().available() / bytes, scope.traits().maxBufferBytes() / (8 * runs));
-    long onHost = Budget.spareHeap() / (8 * runs);
-    return Math.min(MAX_RUNS / runs, Math.min(onDevice, onHost)) / grid.wordsPerRow();
+    return Math.min(MAX_RUNS / runs, onDevice) / grid.wordsPerRow();
   }
 
   @Override
