@@ -165,6 +165,11 @@ public final class ClassifyCommand extends KilnCommand {
   private File legend;
 
   @Override
+  boolean alwaysUsesDevice() {
+    return true;
+  }
+
+  @Override
   void execute(Run run) {
     ClassifyOptions options = options();
     if (legend != null && !Fonts.available()) {
