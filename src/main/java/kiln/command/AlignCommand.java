@@ -169,6 +169,11 @@ public final class AlignCommand extends MatcherCommand {
   }
 
   @Override
+  boolean alwaysUsesDevice() {
+    return false;
+  }
+
+  @Override
   List<Example> examples() {
     return Arrays.asList(
         new Example("model=translation upscale=false octaves=1")
