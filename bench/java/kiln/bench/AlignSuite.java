@@ -15,7 +15,7 @@ import kiln.testing.Options;
 
 /**
  * A noisy 16-bit time-lapse of 1920 x 1080 that shifts and turns: 32 frames, or 4 on the Java
- * engine, which takes a second or more for each on two cores.
+ * engine.
  */
 final class AlignSuite implements Suite, Workload.OfImage {
   private int frames;

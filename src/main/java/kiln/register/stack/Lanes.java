@@ -88,10 +88,15 @@ final class Lanes {
             });
   }
 
+  /** The number of lanes whose frames the heap has room for. */
+  static long fittingHeap(Shape stack) {
+    return Budget.spareHeap() / (HEAP_BYTES_PER_SAMPLE * stack.stride(Shape.SLICE));
+  }
+
   private static int fitting(Shape stack, int useful, Job job) {
     long working = LANE_BYTES + LANE_BYTES_PER_PIXEL * stack.stride(Shape.CHANNEL);
-    long heap = HEAP_BYTES_PER_SAMPLE * stack.stride(Shape.SLICE);
-    long fitting = Math.min(job.budget().available() / working, Budget.spareHeap() / heap);
+
+    long fitting = Math.min(job.budget().available() / working, fittingHeap(stack));
     return (int)
         Math.max(1, Math.min(Math.min(MAX_LANES, Job.threads()), Math.min(useful, fitting)));
   }

@@ -102,7 +102,7 @@ public final class StackAligner {
     cleaned = new CleanedStack(stack, marks, job.quiet());
     Arrays.fill(links, null);
     linked.set(0);
-    job.both(this::findLinks, checks);
+    sideBySide(this::findLinks, checks);
     OptionalInt reference = options.reference();
     if (missingLinks().length == 0) {
       result = new TransformChain(links, reference, (from, to) -> Optional.empty()).resolve();
@@ -126,7 +126,7 @@ public final class StackAligner {
   private void findLinks() {
     if (CoarseAligner.suits(stack.shape(), options)) {
       CoarseAligner coarse = new CoarseAligner(cleaned, options, job.quiet());
-      job.both(() -> coarse.link(this::setLink), cleaned::repeats);
+      sideBySide(() -> coarse.link(this::setLink), cleaned::repeats);
       if (!cleaned.repeats().isEmpty()) {
         // A thumbnail may not show a pattern that repeats, or may show a false one.
         Arrays.fill(links, null);
@@ -149,6 +149,16 @@ public final class StackAligner {
           boolean shared = fixed == null && first > 0 && frames[first - 1] == frames[first] - 1;
           link(pairAligner(lane, 1), Arrays.copyOfRange(frames, first, end), firsts, shared);
         });
+  }
+
+  /** Runs two tasks at once, unless their frames would crowd the heap. */
+  private void sideBySide(Runnable first, Runnable second) {
+    if (Lanes.fittingHeap(stack.shape()) > 1) {
+      job.both(first, second);
+    } else {
+      first.run();
+      second.run();
+    }
   }
 
   /** The frames that have a partner and no link to it. */
