@@ -119,6 +119,14 @@ public class FlatEstimateTest {
   }
 
   @Test
+  public void givesUpADarkFieldThatWouldSpoilTheFlat() {
+    FlatEstimate found = estimate(fields(10, 200, 0.2, i -> 0), BOTH);
+    assertTrue(notes.toString(), notes.get(0).contains("too few or too uneven"));
+    assertEquals(0, distance(Images.values(found.darkSource()), new double[AREA]), 0);
+    assertEquals(0, distance(unit(Images.values(found.flatSource())), unit(light())), 0.08);
+  }
+
+  @Test
   public void takesAnyNumberOfFieldsOfAnySize() {
     BlockSource many = Images.of(PixelType.UINT8, Shape.of(2, 1, 3000), i -> i % 2 == 0 ? 50 : 150);
     double[] flat = Images.values(FlatEstimate.of(many, 1, FLAT, watched()).flatSource());

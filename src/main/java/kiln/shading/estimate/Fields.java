@@ -54,7 +54,7 @@ public final class Fields {
     if (oneScene) {
       notes.accept(
           "The fields all show the same thing, which cannot be told from shading and so is in the"
-              + " flat. Give fields from different places.");
+              + " flat. Unless it is dust or a pattern of the camera, give fields from different places.");
     }
   }
 

@@ -41,6 +41,9 @@ public final class ShadingFit {
   /** A flat whose likely mean error is above this gets a warning. */
   private static final double MOST_DOUBT = 0.035;
 
+  /** Above this likely error, a dark field does more harm than good. */
+  private static final double MOST_DARK_DOUBT = 0.06;
+
   private final Fields fields;
   private final FlatOptions options;
   private final Job job;
@@ -66,9 +69,8 @@ public final class ShadingFit {
     this.job = job;
     count = fields.values.length;
     cells = fields.grid.cells();
-    brightness = Arrays.stream(fields.values).mapToDouble(fields::level).toArray();
+    brightness = new double[count];
     scatter = new double[count];
-    dark = new double[cells];
     plain = new Smoother(fields.grid, options.smoothness().orElse(PLAIN_LENGTH));
     start();
     boolean joint = options.darkField() && spread(brightness) > LEAST_SPREAD * mean(brightness);
@@ -77,9 +79,14 @@ public final class ShadingFit {
           "The fields are about equally bright, so dark cannot be told from flat. The dark field"
               + " is 0, and the flat holds all the shading.");
     }
-    for (int left = joint ? JOINT_ROUNDS : FLAT_ROUNDS; left > 0; left--) {
-      fitFields();
-      fitCells(joint, left == 1);
+    fit(joint);
+    if (joint && doubt > MOST_DARK_DOUBT) {
+      notes.accept(
+          "The fields are too few or too uneven to tell dark from flat. The dark field is 0, and"
+              + " the flat holds all the shading.");
+      joint = false;
+      start();
+      fit(false);
     }
     if (doubt > MOST_DOUBT && !fields.isSuspect()) {
       notes.accept(
@@ -103,10 +110,19 @@ public final class ShadingFit {
 
   /** Starts from each cell's median over the fields, which no minority of them can move. */
   private void start() {
+    Arrays.setAll(brightness, i -> fields.level(fields.values[i]));
+    dark = new double[cells];
     double[] medians = new double[cells];
     forCells(
         cell -> medians[cell] = Fields.median(count, i -> fields.values[i][cell] / brightness[i]));
     setFlat(plain.smooth(medians));
+  }
+
+  private void fit(boolean joint) {
+    for (int left = joint ? JOINT_ROUNDS : FLAT_ROUNDS; left > 0; left--) {
+      fitFields();
+      fitCells(joint, left == 1);
+    }
   }
 
   private void fitFields() {
