@@ -192,6 +192,11 @@ public final class StitchCommand extends KilnCommand {
   }
 
   @Override
+  boolean alwaysUsesDevice() {
+    return true;
+  }
+
+  @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
     rules.showIf("overlap", form -> !form.text("grid").isEmpty());

@@ -21,6 +21,9 @@ final class OffsetRefinement {
   /** Each level's bins are this many times smaller than the last one's. */
   private static final int ZOOM = 6;
 
+  /** From this many samples on, no more patches are read once noise hardly matters. */
+  private static final int ENOUGH_SAMPLES = 15_000;
+
   private static final int MAX_MOVES = 4;
 
   /** A peak this close to the shift at which it was measured needs no further move. */
@@ -69,6 +72,9 @@ final class OffsetRefinement {
       Sums sums = new Sums();
       for (Box patch : patches(whole, bin)) {
         add(patch, whole, bin, sums);
+        if (sums.samples >= ENOUGH_SAMPLES && new Peak(sums.correlations()).isExact(sums.samples)) {
+          break;
+        }
       }
       Peak peak = new Peak(sums.correlations());
       if (!(peak.correlation() > 0)) {
@@ -151,21 +157,25 @@ final class OffsetRefinement {
         for (int y = Math.max(0, -shift[1]); y < Math.min(a.size[1], b.size[1] - shift[1]); y++) {
           int inA = a.index(0, y, z);
           int inB = b.index(shift[0], y + shift[1], z + shift[2]);
-          double ab = 0;
-          double aa = 0;
-          double bb = 0;
-          for (int x = fromX; x < toX; x++) {
-            double first = a.values[inA + x];
-            double second = b.values[inB + x];
-            ab += first * second;
-            aa += first * first;
-            bb += second * second;
-          }
-          products[place] += ab;
-          firstSquares[place] += aa;
-          secondSquares[place] += bb;
+          addRow(place, a.values, inA + fromX, b.values, inB + fromX, toX - fromX);
         }
       }
+    }
+
+    private void addRow(int place, float[] a, int inA, float[] b, int inB, int count) {
+      double ab = 0;
+      double aa = 0;
+      double bb = 0;
+      for (int x = 0; x < count; x++) {
+        double first = a[inA + x];
+        double second = b[inB + x];
+        ab += first * second;
+        aa += first * first;
+        bb += second * second;
+      }
+      products[place] += ab;
+      firstSquares[place] += aa;
+      secondSquares[place] += bb;
     }
 
     double[] correlations() {

@@ -64,6 +64,11 @@ final class Peak {
     return worst;
   }
 
+  /** Whether noise adds only a little to the error that more samples would leave too. */
+  boolean isExact(double samples) {
+    return error(samples, new int[] {1, 1}) <= 1.2 * FORM_ERROR;
+  }
+
   /** Newton's equations: the negated Hessian, and the gradient as a fourth column. */
   private static double[][] equations(double[] f) {
     double[][] system = new double[3][4];

@@ -35,11 +35,7 @@ final class Volume {
   }
 
   double energy() {
-    double sum = 0;
-    for (float value : values) {
-      sum += (double) value * value;
-    }
-    return sum;
+    return dot(values, 0, values, 0, values.length);
   }
 
   /**
@@ -52,14 +48,9 @@ final class Volume {
     Volume copy = new Volume(box, bin);
     System.arraycopy(values, 0, copy.values, 0, values.length);
     copy.centre();
-    float[] spare = new float[size[0] * size[1]];
-    for (int start = 0; start < values.length; start += spare.length) {
-      if (despiked) {
-        copy.despike(start, spare);
-      }
-      copy.subtractBackground(start, radius, spare);
-      copy.smooth(start, spare);
-      copy.smooth(start, spare);
+    PlaneFilter filter = new PlaneFilter(size[0], size[1], radius, despiked);
+    for (int z = 0; z < size[2]; z++) {
+      filter.apply(copy.values, index(0, 0, z));
     }
     // Shading that is curved leaves a constant.
     copy.centre();
@@ -71,9 +62,7 @@ final class Volume {
     float[] plane = pattern.values;
     double product = 0;
     for (int start = 0; start < values.length; start += plane.length) {
-      for (int i = 0; i < plane.length; i++) {
-        product += (double) values[start + i] * plane[i];
-      }
+      product += dot(values, start, plane, 0, plane.length);
     }
     double patternEnergy = pattern.energy() * size[2];
     if (product > MIN_PATTERN_CORRELATION * Math.sqrt(patternEnergy * energy())) {
@@ -86,9 +75,33 @@ final class Volume {
     }
   }
 
+  /** The sum of the products of two runs of samples. Four sums run side by side, for speed. */
+  static double dot(float[] a, int inA, float[] b, int inB, int count) {
+    double first = 0;
+    double second = 0;
+    double third = 0;
+    double fourth = 0;
+    int i = 0;
+    for (; i < count - 3; i += 4) {
+      first += (double) a[inA + i] * b[inB + i];
+      second += (double) a[inA + i + 1] * b[inB + i + 1];
+      third += (double) a[inA + i + 2] * b[inB + i + 2];
+      fourth += (double) a[inA + i + 3] * b[inB + i + 3];
+    }
+    for (; i < count; i++) {
+      first += (double) a[inA + i] * b[inB + i];
+    }
+    return first + second + third + fourth;
+  }
+
   /** Subtracts the mean, so that floats keep faint detail on a bright level. */
   private void centre() {
-    double sum = 0;
+    double sum = sum(values);
+    if (Double.isFinite(sum)) {
+      lower(values, (float) (sum / values.length));
+      return;
+    }
+    sum = 0;
     int count = 0;
     for (float value : values) {
       if (Float.isFinite(value)) {
@@ -102,88 +115,21 @@ final class Volume {
     }
   }
 
-  /** Limits each sample of a plane to the range of its four neighbours. */
-  private void despike(int start, float[] plane) {
-    System.arraycopy(values, start, plane, 0, plane.length);
-    int width = size[0];
-    for (int y = 0; y < size[1]; y++) {
-      int above = width * (y > 0 ? y - 1 : Math.min(1, size[1] - 1));
-      int below = y < size[1] - 1 ? width * (y + 1) : above;
-      for (int x = 0, at = y * width; x < width; x++, at++) {
-        float left = plane[x > 0 ? at - 1 : above];
-        float right = plane[x < width - 1 ? at + 1 : above + x];
-        float low = Math.min(Math.min(left, right), Math.min(plane[above + x], plane[below + x]));
-        float high = Math.max(Math.max(left, right), Math.max(plane[above + x], plane[below + x]));
-        values[start + at] = Math.max(low, Math.min(high, plane[at]));
-      }
+  private static double sum(float[] values) {
+    double sum = 0;
+    int i = 0;
+    for (; i < values.length - 3; i += 4) {
+      sum += (double) (values[i] + values[i + 1]) + (values[i + 2] + values[i + 3]);
     }
+    for (; i < values.length; i++) {
+      sum += values[i];
+    }
+    return sum;
   }
 
-  /**
-   * The window shrinks towards an edge and stays centred. Otherwise a slope in the shading would
-   * leave a line along the edge of every tile, and those lines would match one another.
-   */
-  private void subtractBackground(int start, int radius, float[] across) {
-    int width = size[0];
-    int height = size[1];
-    double[] sums = new double[width + 1];
-    double[] shares = new double[width];
-    for (int x = 0; x < width; x++) {
-      shares[x] = 1.0 / (2 * reach(x, width, radius) + 1);
-    }
-    for (int y = 0; y < height; y++) {
-      for (int x = 0; x < width; x++) {
-        sums[x + 1] = sums[x] + values[start + y * width + x];
-      }
-      for (int x = 0; x < width; x++) {
-        int reach = reach(x, width, radius);
-        across[y * width + x] = (float) ((sums[x + reach + 1] - sums[x - reach]) * shares[x]);
-      }
-    }
-    double[] down = new double[width];
-    for (int y = 0, from = 0, to = 0; y < height; y++) {
-      int reach = reach(y, height, radius);
-      for (; to <= y + reach; to++) {
-        addRow(across, to * width, 1, down);
-      }
-      for (; from < y - reach; from++) {
-        addRow(across, from * width, -1, down);
-      }
-      double share = 1.0 / (to - from);
-      for (int x = 0; x < width; x++) {
-        values[start + y * width + x] -= (float) (down[x] * share);
-      }
-    }
-  }
-
-  private static int reach(int position, int length, int radius) {
-    return Math.min(radius, Math.min(position, length - 1 - position));
-  }
-
-  private static void addRow(float[] plane, int start, int sign, double[] sums) {
-    for (int x = 0; x < sums.length; x++) {
-      sums[x] += sign * plane[start + x];
-    }
-  }
-
-  /** The filter (1, 2, 1) / 4 along x and y. Twice, it is close to a Gaussian of sigma 1. */
-  private void smooth(int start, float[] down) {
-    int width = size[0];
-    for (int y = 0; y < size[1]; y++) {
-      int row = start + y * width;
-      int above = y == 0 ? row : row - width;
-      int below = y == size[1] - 1 ? row : row + width;
-      for (int x = 0; x < width; x++) {
-        down[y * width + x] = values[above + x] + 2 * values[row + x] + values[below + x];
-      }
-    }
-    for (int row = 0; row < down.length; row += width) {
-      int last = row + width - 1;
-      for (int i = row + 1; i < last; i++) {
-        values[start + i] = (down[i - 1] + 2 * down[i] + down[i + 1]) * 0.0625f;
-      }
-      values[start + row] = (3 * down[row] + down[Math.min(row + 1, last)]) * 0.0625f;
-      values[start + last] = (3 * down[last] + down[Math.max(last - 1, row)]) * 0.0625f;
+  private static void lower(float[] values, float amount) {
+    for (int i = 0; i < values.length; i++) {
+      values[i] -= amount;
     }
   }
 }
