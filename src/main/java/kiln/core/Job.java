@@ -21,20 +21,28 @@ public final class Job {
   private final AtomicLong reported;
   private final double from;
   private final double span;
+  private final int mostThreads;
 
   /** A job that the calling thread owns: interrupting that thread cancels it. */
   public Job(Monitor monitor, Budget budget) {
-    this(monitor, budget, Thread.currentThread(), new AtomicLong(), 0, 1);
+    this(monitor, budget, Thread.currentThread(), new AtomicLong(), 0, 1, threads());
   }
 
   private Job(
-      Monitor monitor, Budget budget, Thread owner, AtomicLong reported, double from, double span) {
+      Monitor monitor,
+      Budget budget,
+      Thread owner,
+      AtomicLong reported,
+      double from,
+      double span,
+      int mostThreads) {
     this.monitor = monitor;
     this.budget = budget;
     this.owner = owner;
     this.reported = reported;
     this.from = from;
     this.span = span;
+    this.mostThreads = mostThreads;
   }
 
   /** A job for host work that nobody follows. */
@@ -58,7 +66,8 @@ public final class Job {
 
   /** The stretch of this job between two shares of its progress. */
   public Job part(double start, double end) {
-    return new Job(monitor, budget, owner, reported, from + start * span, (end - start) * span);
+    return new Job(
+        monitor, budget, owner, reported, from + start * span, (end - start) * span, mostThreads);
   }
 
   /** The {@code index}-th of {@code count} equal stretches. */
@@ -69,7 +78,12 @@ public final class Job {
   /** This job with the heap as its budget, for a device's work that the Java engine takes over. */
   public Job inHeap() {
     Budget heap = new Budget(Math.min(budget.available(), Budget.spareHeap()));
-    return new Job(monitor, heap, owner, reported, from, span);
+    return new Job(monitor, heap, owner, reported, from, span, mostThreads);
+  }
+
+  /** This job on the calling thread alone, which leaves the others to more urgent work. */
+  public Job alone() {
+    return new Job(monitor, budget, owner, reported, from, span, 1);
   }
 
   /** This job for a loop that can be cancelled but does not count as progress. */
@@ -103,7 +117,7 @@ public final class Job {
 
   /** Runs pieces 0 to {@code pieces - 1} on all cores. */
   public void forEach(long pieces, LongConsumer body) {
-    forEach(pieces, threads(), () -> body::accept);
+    spread(pieces, threads(), () -> body::accept, Warmth.of(body));
   }
 
   /**
@@ -112,6 +126,10 @@ public final class Job {
    * first failure stops the loop and is thrown once every thread has left it.
    */
   public void forEach(long pieces, int threads, Supplier<? extends Worker> workers) {
+    spread(pieces, threads, workers, Warmth.of(workers));
+  }
+
+  private void spread(long pieces, int threads, Supplier<? extends Worker> workers, Warmth warmth) {
     checkCancelled();
     AtomicLong next = new AtomicLong();
     AtomicLong done = new AtomicLong();
@@ -131,19 +149,25 @@ public final class Job {
             next.set(pieces);
           }
         };
-    new Workers(loop).run((int) Math.min(pieces, Math.min(threads, threads())));
+    long alone = warmth.nanosAlone();
+    long start = System.nanoTime();
+    new Workers(loop).run((int) Math.min(pieces, Math.min(threads, mostThreads)), alone);
+    if (alone > 0) {
+      warmth.ranSince(start);
+    }
   }
 
   /** Cuts {@code total} items into ranges of {@code length}, and runs them on all cores. */
   public void forRanges(long total, int length, Supplier<? extends RangeWorker> workers) {
-    forEach(
+    spread(
         (total + length - 1) / length,
         threads(),
         () -> {
           RangeWorker worker = workers.get();
           return piece ->
               worker.run(piece * length, (int) Math.min(length, total - piece * length));
-        });
+        },
+        Warmth.of(workers));
   }
 
   /**
@@ -164,7 +188,7 @@ public final class Job {
             second.run();
           }
         };
-    new Workers(loop).run(Math.min(2, threads()));
+    new Workers(loop).run(Math.min(2, mostThreads));
     checkCancelled();
   }
 

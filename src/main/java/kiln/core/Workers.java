@@ -14,6 +14,9 @@ final class Workers {
   private final AtomicInteger helpers = new AtomicInteger();
   private volatile boolean callerSleeps;
 
+  /** The helper that waits for the caller's time alone to end, if there is one. */
+  private volatile Thread waiting;
+
   /** Null once the caller has left it. Helpers that come later find nothing to do. */
   private volatile Runnable loop;
 
@@ -23,13 +26,22 @@ final class Workers {
 
   /** Returns once no thread is in the loop, and throws what the first to fail threw. */
   void run(int threads) {
+    run(threads, 0);
+  }
+
+  /** The same, but the caller works alone for so many nanoseconds. */
+  void run(int threads, long alone) {
     try {
-      if (threads > 1) {
+      if (threads > 1 && alone > 0) {
+        long until = System.nanoTime() + alone;
+        Pool.offer(() -> helpFrom(until, threads - 2), 1);
+      } else if (threads > 1) {
         Pool.offer(this::help, threads - 1);
       }
       work();
     } finally {
       loop = null;
+      LockSupport.unpark(waiting);
       awaitHelpers();
     }
     Throwable thrown = failure.get();
@@ -38,6 +50,20 @@ final class Workers {
     }
     if (thrown != null) {
       throw (RuntimeException) thrown;
+    }
+  }
+
+  /** Waits until a time. If the loop still runs then, it joins in and calls so many others. */
+  private void helpFrom(long time, int others) {
+    waiting = Thread.currentThread();
+    while (loop != null && time - System.nanoTime() > 0) {
+      Thread.interrupted();
+      LockSupport.parkNanos(time - System.nanoTime());
+    }
+    waiting = null;
+    if (loop != null) {
+      Pool.offer(this::help, others);
+      help();
     }
   }
 

@@ -3,6 +3,7 @@ package kiln.core;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
+import static org.junit.Assume.assumeTrue;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -142,5 +143,24 @@ public class JobTest {
         assertThrows(KilnException.class, () -> budget.reserve(2 * Budget.MIB)).getMessage();
     assertTrue(message, message.contains("5 MiB") && message.contains("4 MiB"));
     assertEquals(Budget.MIB, budget.available());
+  }
+
+  @Test(timeout = 60_000)
+  public void aColdLoopBeginsAloneAndIsJoinedEvenDuringALongPiece() {
+    assumeTrue(Job.threads() > 1);
+    long start = System.nanoTime();
+    long[] begun = new long[2];
+    CountDownLatch both = new CountDownLatch(2);
+    Job.unwatched()
+        .forEach(
+            2,
+            piece -> {
+              begun[(int) piece] = System.nanoTime() - start;
+              both.countDown();
+              while (both.getCount() > 0) {
+                Thread.yield();
+              }
+            });
+    assertTrue(begun[1] > 30_000_000);
   }
 }
