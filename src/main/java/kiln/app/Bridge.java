@@ -102,7 +102,7 @@ public final class Bridge implements PlugIn {
   }
 
   private static Outcome perform(KilnCommand command, Map<String, String> options) {
-    command.parse(options);
+    command.parse(options, Outcome.Unsaved.KEEP);
     Keys keys = Keys.of(command);
     try (StatusBar status = new StatusBar(keys.title())) {
       keys.useActiveImage();

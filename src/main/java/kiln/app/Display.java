@@ -12,12 +12,14 @@ import java.lang.ref.WeakReference;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kiln.app.batch.Batch;
 import kiln.command.run.Outcome;
+import kiln.core.Job;
 import kiln.core.Table;
 import kiln.imagej.Tables;
 
@@ -51,16 +53,21 @@ final class Display {
   }
 
   private static void show(String title, Outcome outcome, boolean clicked) {
-    outcome.effects().forEach(Runnable::run);
+    Iterator<Map.Entry<String, Table>> tables = outcome.tables().entrySet().iterator();
+    Table main = tables.hasNext() ? tables.next().getValue() : null;
+    ResultsTable[] results = new ResultsTable[1];
+    // Drawing an overlay takes about as long as filling its table.
+    Job.unwatched()
+        .both(
+            () -> outcome.effects().forEach(Runnable::run),
+            () -> results[0] = main == null ? null : Tables.toResults(main));
     outcome.lines().forEach(IJ::log);
-    boolean main = true;
-    for (Map.Entry<String, Table> table : outcome.tables().entrySet()) {
-      if (main) {
-        showAsResults(title, Tables.toResults(table.getValue()), clicked);
-      } else if (exists()) {
-        Tables.toResults(table.getValue()).show(table.getKey());
-      }
-      main = false;
+    if (main != null) {
+      showAsResults(title, results[0], clicked);
+    }
+    while (exists() && tables.hasNext()) {
+      Map.Entry<String, Table> table = tables.next();
+      Tables.toResults(table.getValue()).show(table.getKey());
     }
     List<ImagePlus> images = outcome.images();
     for (int i = images.size() - 1; i >= 0; i--) {

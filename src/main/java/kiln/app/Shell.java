@@ -63,7 +63,7 @@ public final class Shell {
   }
 
   private void perform(KilnCommand command, Map<String, String> options) {
-    command.parse(options);
+    command.parse(options, Outcome.Unsaved.DROP);
     try (Terminal terminal = new Terminal(err)) {
       Outcome outcome = command.perform(terminal, Outcome.Unsaved.DROP);
       if (outcome.files().isEmpty() && outcome.lines().isEmpty() && outcome.values().size() == 1) {

@@ -16,6 +16,7 @@ import kiln.command.forms.Example;
 import kiln.command.keys.Keys;
 import kiln.command.keys.Role;
 import kiln.command.run.Outcome;
+import kiln.command.run.Rehearsals;
 import kiln.command.run.Run;
 import kiln.core.Budget;
 import kiln.core.Internal;
@@ -96,14 +97,20 @@ public abstract class KilnCommand implements Command {
     return false;
   }
 
+  /** Starts what makes the first call quicker. It must not use the keys. */
+  void rehearse(Rehearsals rehearsals) {}
+
   /**
    * Sets the keys from text, which opens their images. A GPU that the command is sure to use starts
-   * meanwhile.
+   * meanwhile, and so do its rehearsals.
    */
   @Internal
-  public final void parse(Map<String, String> options) {
+  public final void parse(Map<String, String> options, Outcome.Unsaved unsaved) {
     if (alwaysUsesDevice() && device.equalsIgnoreCase(options.getOrDefault("device", device))) {
       HeadStart.startDevice();
+    }
+    if (Rehearsals.areDue(getClass())) {
+      rehearse(new Rehearsals(unsaved, Rehearsals::inBackground));
     }
     Keys.of(this).parse(options);
   }

@@ -4,6 +4,7 @@ import ij.ImagePlus;
 import ij.process.AutoThresholder;
 import ij.process.ImageProcessor;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -15,21 +16,27 @@ import kiln.command.forms.Example;
 import kiln.command.forms.ImageSpec;
 import kiln.command.keys.Role;
 import kiln.command.objects.ObjectFinder;
+import kiln.command.objects.ObjectTable;
 import kiln.command.objects.PixelScale;
 import kiln.command.objects.ThresholdRule;
+import kiln.command.run.Rehearsals;
 import kiln.command.run.Run;
 import kiln.command.samples.ExampleImages;
 import kiln.core.BlockSource;
 import kiln.core.Internal;
 import kiln.core.Job;
+import kiln.core.Length;
 import kiln.core.Numbers;
 import kiln.core.PixelType;
 import kiln.core.Shape;
+import kiln.core.Table;
 import kiln.device.Execution;
 import kiln.imagej.Pixels;
 import kiln.imagej.Thresholds;
+import kiln.label.ColdLabelling;
 import kiln.label.LabelOptions;
 import kiln.label.Labelling;
+import kiln.label.Measurements;
 import kiln.label.hyperstack.ChannelFrame;
 import kiln.threshold.ImageValues;
 import org.scijava.command.Command;
@@ -114,6 +121,22 @@ public final class LabelCommand extends LabellingCommand {
   @Override
   Integer channel() {
     return channel;
+  }
+
+  @Override
+  void rehearse(Rehearsals rehearsals) {
+    // Labelling, measuring and the table, each with enough work for the optimising compiler.
+    rehearsals.start(() -> ColdLabelling.rehearse(1536, 0));
+    rehearsals.start(() -> ColdLabelling.rehearse(256, 40));
+    rehearsals.start(() -> rehearsals.deliver(sampleTable(), 200));
+  }
+
+  private static Table sampleTable() {
+    int side = 128;
+    String unit = new Length(1, Length.PIXEL).unit();
+    Measurements found = ColdLabelling.rehearse(side, 1);
+    return new ObjectTable("sample", Shape.of(side, side), 0, false, null)
+        .table(Collections.singletonList(found), unit, rows -> {});
   }
 
   @Override

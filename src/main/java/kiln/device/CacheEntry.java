@@ -22,6 +22,12 @@ final class CacheEntry {
     name = new BigInteger(1, digest(identity.getBytes(StandardCharsets.UTF_8))).toString(36);
   }
 
+  /** Loads and compiles the digest, which takes longer than reading a kernel from the cache. */
+  static void prepare() {
+    new CacheEntry("");
+    digest(new byte[1 << 19]);
+  }
+
   /** The binary, or null if it is absent or damaged. */
   byte[] load() {
     byte[] stored = CacheFolder.read(name + ".bin");

@@ -1,6 +1,9 @@
 package kiln.device;
 
 import java.io.File;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -46,6 +49,15 @@ public final class HeadStart {
   public static void startDevice() {
     if (!DEVICE_BEGUN.getAndSet(true) && isSafe()) {
       new Starter(null, 0).start();
+      Thread digest =
+          new Thread("kiln-start") {
+            @Override
+            public void run() {
+              CacheEntry.prepare();
+            }
+          };
+      digest.setDaemon(true);
+      digest.start();
     }
   }
 
@@ -86,12 +98,17 @@ public final class HeadStart {
       return true;
     }
     String chosen = System.getenv("OCL_ICD_VENDORS");
-    String[] drivers = new File(chosen != null ? chosen : "/etc/OpenCL/vendors").list();
-    boolean safe = drivers != null && drivers.length > 0;
-    for (int i = 0; safe && i < drivers.length; i++) {
-      safe = drivers[i].startsWith("nvidia");
+    String[] files = new File(chosen != null ? chosen : "/etc/OpenCL/vendors").list();
+    List<String> drivers = new ArrayList<>(Arrays.asList(files != null ? files : new String[0]));
+    String named = System.getenv("OCL_ICD_FILENAMES");
+    if (named != null && !named.isEmpty()) {
+      drivers.addAll(Arrays.asList(named.split(":")));
     }
-    return safe && System.getenv("OCL_ICD_FILENAMES") == null;
+    boolean safe = !drivers.isEmpty();
+    for (String driver : drivers) {
+      safe &= new File(driver).getName().contains("nvidia");
+    }
+    return safe;
   }
 
   /**

@@ -14,6 +14,10 @@ public final class Tables {
   private Tables() {}
 
   public static ResultsTable toResults(Table table) {
+    return toResults(table, Job.unwatched());
+  }
+
+  public static ResultsTable toResults(Table table, Job job) {
     ResultsTable results = new ResultsTable(table.rows());
     results.showRowNumbers(false);
     List<Table.Column> columns = table.columns();
@@ -34,7 +38,7 @@ public final class Tables {
             }
           }
         };
-    Job.unwatched().forEach(indices.length + 1, threads, () -> filler);
+    job.forEach(indices.length + 1, threads, () -> filler);
     return results;
   }
 

@@ -1,7 +1,13 @@
 package kiln.label;
 
+import java.util.Arrays;
 import java.util.Collections;
+import java.util.Optional;
+import java.util.Random;
+import kiln.core.BlockSource;
+import kiln.core.Blocks;
 import kiln.core.Internal;
+import kiln.core.Job;
 import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
@@ -9,6 +15,7 @@ import kiln.device.Execution;
 import kiln.device.HeadStart;
 import kiln.label.connect.LabelEngine;
 import kiln.label.connect.SlabLabelling;
+import kiln.label.measure.MeasuredObjects;
 
 /**
  * Chooses the engine for labelling and measuring, which give the same bytes on both. A job need
@@ -20,7 +27,12 @@ public final class ColdLabelling {
   private static final double PIXEL_SECONDS = 10e-9;
 
   private static final int SIDE = 256;
-  private static final HeadStart GPU = new HeadStart(ColdLabelling::rehearse);
+  private static final int RADIUS = 10;
+  private static final HeadStart GPU =
+      new HeadStart(
+          gpu ->
+              LabelEngine.run(
+                  gpu, (engine, job) -> rehearse(engine, PixelType.UINT16, SIDE, 1, job)));
 
   private ColdLabelling() {}
 
@@ -29,23 +41,50 @@ public final class ColdLabelling {
     return execution.unlessCold(GPU, PIXEL_SECONDS * image.count() * passes);
   }
 
-  private static void rehearse(Execution gpu) {
-    Shape shape = Shape.of(SIDE, SIDE);
-    short[] squares = new short[SIDE * SIDE];
-    for (int i = 0; i < squares.length; i++) {
-      squares[i] = (short) (i & i / SIDE & 8);
+  /**
+   * Labels a square sample with the Java engine on this thread, and measures it so many times.
+   *
+   * @return the last measurements, or null if there are none
+   */
+  public static Measurements rehearse(int side, int measurings) {
+    Job job = Job.unwatched().alone();
+    return rehearse(LabelEngine.inJava(job), PixelType.UINT8, side, measurings, job);
+  }
+
+  private static Measurements rehearse(
+      LabelEngine engine, PixelType type, int side, int measurings, Job job) {
+    BlockSource image = Blocks.as(type, blobs(side));
+    try (SlabLabelling labelling = new SlabLabelling(engine, image, LabelOptions.defaults(), job)) {
+      labelling.count();
+      MeasureOptions shapes = MeasureOptions.defaults().withShape(true);
+      Optional<MeasuredObjects> found = Optional.empty();
+      for (int i = 0; i < measurings; i++) {
+        found = labelling.measure(Collections.emptyList(), shapes);
+      }
+      labelling.paint(Planes.allocate(image.shape(), PixelType.UINT16), true);
+      return found.map(Measurements::new).orElse(null);
     }
-    Planes image = Planes.wrap(shape, PixelType.UINT16, squares);
-    LabelEngine.run(
-        gpu,
-        (engine, job) -> {
-          try (SlabLabelling labelling =
-              new SlabLabelling(engine, image, LabelOptions.defaults(), job)) {
-            labelling.count();
-            labelling.measure(Collections.emptyList(), MeasureOptions.defaults().withShape(true));
-            labelling.paint(Planes.allocate(shape, PixelType.UINT16), true);
-            return null;
-          }
-        });
+  }
+
+  /**
+   * Diamonds of many sizes, some of which overlap. The JIT leaves out branches that it never saw.
+   */
+  private static Planes blobs(int side) {
+    byte[] pixels = new byte[side * side];
+    byte[] ones = new byte[2 * RADIUS + 1];
+    Arrays.fill(ones, (byte) 1);
+    Random random = new Random(1);
+    for (int blob = 0; blob < pixels.length / (5 * RADIUS * RADIUS); blob++) {
+      int radius = random.nextInt(RADIUS);
+      int centre = random.nextInt(pixels.length);
+      for (int y = -radius; y <= radius; y++) {
+        int reach = Math.min(radius, 3 * (radius - Math.abs(y)) / 2);
+        int from = centre + y * side - reach;
+        if (from >= 0 && from + ones.length <= pixels.length) {
+          System.arraycopy(ones, 0, pixels, from, 2 * reach + 1);
+        }
+      }
+    }
+    return Planes.wrap(Shape.of(side, side), PixelType.UINT8, pixels);
   }
 }

@@ -26,6 +26,7 @@ import kiln.label.hyperstack.HyperstackMeasuring;
 public final class ObjectTable {
   private static final String[] AXES = {"X", "Y", "Z"};
   private static final String UNIT = "Unit";
+  private static final int KEPT_REGIONS = 1 << 16;
 
   private final String title;
   private final Shape shape;
@@ -43,6 +44,9 @@ public final class ObjectTable {
 
   private int[] firstRows;
   private Table table;
+
+  /** The first rows' objects, each looked up once and not for every column. */
+  private Region[] regions;
 
   /**
    * Checks that the intensity image fits the labels.
@@ -106,6 +110,7 @@ public final class ObjectTable {
       Arrays.fill(sectionOfRow, firstRows[section], firstRows[section + 1], section);
     }
     table = new Table(firstRows[sections]);
+    regions = new Region[Math.min(table.rows(), KEPT_REGIONS)];
     addPlace(table, row -> siteOf(sectionOf(row)), this::channelOf);
     int rank = measured.get(0).dimensions();
     add("Label", Region::label);
@@ -201,7 +206,15 @@ public final class ObjectTable {
   }
 
   private Region regionOf(int row) {
-    return measured.get(siteIndexOf(row)).get(objectOf(row));
+    // A region is immutable, so threads may race to keep one.
+    Region region = row < regions.length ? regions[row] : null;
+    if (region == null) {
+      region = measured.get(siteIndexOf(row)).get(objectOf(row));
+      if (row < regions.length) {
+        regions[row] = region;
+      }
+    }
+    return region;
   }
 
   /** Which of the {@link #sites} a row of the table belongs to. */

@@ -1,6 +1,7 @@
 package kiln.io.table;
 
 import com.google.gson.stream.JsonWriter;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.Writer;
@@ -49,6 +50,15 @@ public final class TableFiles {
       writeCsv(table, out, job);
     } catch (IOException e) {
       throw FileErrors.writing(file, e);
+    }
+  }
+
+  /** Formats a table as CSV and drops the text, so that the JIT compiles that code. */
+  public static void rehearse(Table table, Job job) {
+    try {
+      writeCsv(table, new ByteArrayOutputStream(), job);
+    } catch (IOException impossible) {
+      throw new AssertionError(impossible);
     }
   }
 
