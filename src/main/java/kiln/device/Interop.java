@@ -44,6 +44,7 @@ public final class Interop {
    * lets go of the context within a minute of its last scope.
    */
   public static Scope open(cl_command_queue queue) {
+    Signals.prepare();
     Cl.call("finish a shared queue", () -> CL.clFinish(queue));
     cl_context context = new cl_context();
     cl_device_id id = new cl_device_id();

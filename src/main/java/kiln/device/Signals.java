@@ -3,6 +3,7 @@ package kiln.device;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
+import kiln.device.system.Installation;
 
 /**
  * Gives the JVM its signal handlers back after a call into a driver.
@@ -17,6 +18,15 @@ final class Signals implements InvocationHandler {
   private static Method raise;
 
   static {
+    // Taking the signal costs some milliseconds of every start.
+    if (Installation.mayTakeSignals()) {
+      takeHarmlessSignal();
+    }
+  }
+
+  private Signals() {}
+
+  private static void takeHarmlessSignal() {
     try {
       // Java 8 to 25 have these classes, but a compiler for release 8 does not show them.
       Class<?> signal = Class.forName("sun.misc.Signal");
@@ -28,12 +38,10 @@ final class Signals implements InvocationHandler {
               Signals.class.getClassLoader(), new Class<?>[] {handler}, new Signals());
       signal.getMethod("handle", signal, handler).invoke(null, harmless, ignoring);
       raise = signal.getMethod("raise", signal);
-    } catch (ReflectiveOperationException windowsHasNoSuchSignal) {
+    } catch (ReflectiveOperationException thisJavaCannot) {
       raise = null;
     }
   }
-
-  private Signals() {}
 
   /** Call it before a driver is loaded, so that LLVM's handler goes on top of Kiln's. */
   static void prepare() {

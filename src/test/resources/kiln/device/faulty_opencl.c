@@ -23,6 +23,8 @@ enum { PLATFORM_NAME = 0x902, TYPE = 0x1000, MEMORY = 0x101F, NAME = 0x102B, PLA
 enum { NOT_AVAILABLE = -2, OUT_OF_HOST_MEMORY = -6, INVALID_DEVICE_TYPE = -31, INVALID_KERNEL = -48 };
 
 static void *pocl, *cards[2], *further[1], *first_context;
+static const int signals[] = {SIGSEGV, SIGXFSZ};
+static struct sigaction javas[2];
 
 static int is(const char *fault) { return !strcmp(getenv("FAULT"), fault); }
 
@@ -42,6 +44,7 @@ int clGetPlatformIDs(unsigned room, void **into, unsigned *count) {
         FILE *calls = fopen(getenv("CALLS"), "a");
         fputs("load\n", calls);
         fclose(calls);
+        for (int i = 0; i < 2; i++) sigaction(signals[i], NULL, javas + i);
     }
     crash_or_hang("load-crash", "load-hang");
     REAL(clGetPlatformIDs)(1, &pocl, NULL);
@@ -89,18 +92,15 @@ void *clCreateContext(void *properties, unsigned count, void **devices, void *no
     return first_context = REAL(clCreateContext)(properties, count, devices, notify, data, code);
 }
 
-static const int signals[] = {SIGSEGV, SIGXFSZ};
-static struct sigaction replaced[2];
-
 static void restore_and_raise_again(int number) {
-    for (int i = 0; i < 2; i++) sigaction(signals[i], replaced + i, NULL);
+    for (int i = 0; i < 2; i++) sigaction(signals[i], javas + i, NULL);
     raise(number);
 }
 
 int clBuildProgram(void *program, unsigned count, void *devices, const char *options, void *notify, void *data) {
     const int code = REAL(clBuildProgram)(program, count, devices, options, notify, data);
     const struct sigaction handler = {.sa_handler = restore_and_raise_again, .sa_flags = SA_NODEFER};
-    for (int i = 0; i < 2; i++) sigaction(signals[i], &handler, replaced + i);
+    for (int i = 0; i < 2; i++) sigaction(signals[i], &handler, NULL);
     return code;
 }
 

@@ -45,6 +45,25 @@ public final class Installation {
     return found.text.toString();
   }
 
+  /**
+   * Whether a driver may replace the JVM's signal handlers, as those that are built on LLVM do. On
+   * Linux only NVIDIA's is known not to. Windows has no such handlers, and Apple's driver compiles
+   * in another process.
+   */
+  public static boolean mayTakeSignals() {
+    if (!"Linux".equals(System.getProperty("os.name"))) {
+      return false;
+    }
+    File[] files = vendorFiles();
+    for (File file : files) {
+      if (!file.getName().startsWith("nvidia")) {
+        return true;
+      }
+    }
+    // A loader from conda has a list of its own.
+    return files.length == 0 || System.getenv("OCL_ICD_FILENAMES") != null;
+  }
+
   /** Every graphics driver, and every update of one, gets a new folder in the driver store. */
   private void addWindows() {
     File system = new File(System.getenv("SystemRoot"), "System32");
@@ -53,13 +72,8 @@ public final class Installation {
   }
 
   private void addVendorFiles() {
-    String chosen = System.getenv("OCL_ICD_VENDORS");
-    File vendors = new File(chosen != null ? chosen : "/etc/OpenCL/vendors");
-    File[] files = vendors.isDirectory() ? vendors.listFiles() : null;
-    files = files != null ? files : new File[] {vendors};
-    Arrays.sort(files);
     List<String> libraries = new ArrayList<>(Arrays.asList("libOpenCL.so", "libOpenCL.so.1"));
-    for (File file : files) {
+    for (File file : vendorFiles()) {
       libraries.add(libraryNamedIn(file));
     }
     String[] folders = (System.getProperty("java.library.path", "") + LIBRARY_FOLDERS).split(":");
@@ -70,6 +84,18 @@ public final class Installation {
         found = add(new File(folders[i], library));
       }
     }
+  }
+
+  /** The ICD files of Linux, each of which names a driver's library. */
+  private static File[] vendorFiles() {
+    String chosen = System.getenv("OCL_ICD_VENDORS");
+    File vendors = new File(chosen != null ? chosen : "/etc/OpenCL/vendors");
+    File[] files = vendors.listFiles();
+    if (files == null) {
+      return new File[] {vendors};
+    }
+    Arrays.sort(files);
+    return files;
   }
 
   private static String libraryNamedIn(File file) {

@@ -3,12 +3,13 @@ package kiln.device.system;
 import java.io.DataInputStream;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
-import java.util.Arrays;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import kiln.core.Internal;
 import org.jocl.CL;
 import org.jocl.LibUtils;
@@ -19,6 +20,7 @@ public final class Loader {
   /** Kiln's own JOCL, and the one that CLIJ2 ships. */
   private static final String[] JOCL_VERSIONS = {"2.0.6", "2.0.5"};
 
+  private static final String UNKNOWN = "(unknown)";
   private static final String UNIQUE_NAMES = "uniqueLibraryNames";
 
   private Loader() {}
@@ -71,14 +73,22 @@ public final class Loader {
     }
   }
 
-  /** The version of the JOCL on the class path. Its jar does not state it. */
+  /** The version of the JOCL in use, which its jar does not state. Fiji may hold two. */
   public static String joclVersion() {
+    try (ZipFile jar = new ZipFile(ChildProcess.homeOf(LibUtils.class))) {
+      return versionIn(jar);
+    } catch (IOException notInAJar) {
+      return UNKNOWN;
+    }
+  }
+
+  private static String versionIn(ZipFile jar) {
     for (String version : JOCL_VERSIONS) {
-      if (LibUtils.class.getResource("/lib/" + libraryOf(version)) != null) {
+      if (jar.getEntry("lib/" + libraryOf(version)) != null) {
         return version;
       }
     }
-    return "(unknown)";
+    return UNKNOWN;
   }
 
   private static String libraryOf(String version) {
@@ -87,19 +97,20 @@ public final class Loader {
   }
 
   private static boolean placeSoundCopy() {
-    String name = libraryOf(joclVersion());
-    try (InputStream packed = LibUtils.class.getResourceAsStream("/lib/" + name)) {
+    try (ZipFile jar = new ZipFile(ChildProcess.homeOf(LibUtils.class))) {
+      String name = libraryOf(versionIn(jar));
+      ZipEntry packed = jar.getEntry("lib/" + name);
       if (packed == null) {
         return false;
       }
-      // A jar knows the size of its entries.
-      byte[] sound = new byte[packed.available()];
-      new DataInputStream(packed).readFully(sound);
-      if (packed.read() >= 0) {
-        return false;
-      }
       File copy = new File(System.getProperty("java.io.tmpdir"), name);
-      if (!copy.canRead() || !Arrays.equals(sound, Files.readAllBytes(copy.toPath()))) {
+      CRC32 checksum = new CRC32();
+      checksum.update(copy.canRead() ? Files.readAllBytes(copy.toPath()) : new byte[0]);
+      if (checksum.getValue() != packed.getCrc()) {
+        byte[] sound = new byte[(int) packed.getSize()];
+        try (DataInputStream in = new DataInputStream(jar.getInputStream(packed))) {
+          in.readFully(sound);
+        }
         // Other users of the machine will find this copy too.
         CacheFolder.replace(copy.toPath(), sound).toFile().setReadable(true, false);
       }
