@@ -33,6 +33,8 @@ public final class Staging implements AutoCloseable {
   /** As many as Linux follows. */
   private static final int MAX_LINKS = 40;
 
+  private static final long LARGE_BYTES = 4 << 20;
+
   /** What to delete if the process is told to stop. */
   private static final Set<Path> UNFINISHED = ConcurrentHashMap.newKeySet();
 
@@ -204,12 +206,18 @@ public final class Staging implements AutoCloseable {
         && resolved(file.toAbsolutePath()).startsWith(resolved(folder));
   }
 
-  /** A lone file replaces the old one at once, so that other processes always find one of them. */
+  /**
+   * A lone file replaces the old one at once, so that other processes always find one of them. A
+   * large one does not, since ext4 would first write it all to the disk.
+   */
   private boolean replacesInOneStep() {
     if (partials.size() > 1 || !folders.isEmpty()) {
       return false;
     }
     Map.Entry<Path, Path> only = partials.entrySet().iterator().next();
+    if (only.getValue().toFile().length() > LARGE_BYTES) {
+      return false;
+    }
     try {
       Files.move(only.getValue(), only.getKey(), StandardCopyOption.ATOMIC_MOVE);
       return true;

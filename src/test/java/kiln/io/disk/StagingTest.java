@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import kiln.core.KilnException;
 import kiln.io.Formats;
 import kiln.testing.EnviFiles;
@@ -69,6 +70,19 @@ public class StagingTest {
         .contents()
         .keySet()
         .forEach(name -> assertEquals("new", EnviFiles.text(folder.path(name))));
+  }
+
+  @Test
+  public void aLoneFileOfAnySizeReplacesTheOldOne() throws IOException {
+    Set<String> names = folder.contents().keySet();
+    for (int bytes : new int[] {5 << 20, 3}) {
+      try (Staging staging = Formats.staging()) {
+        Files.write(staging.stage(folder.path("t.csv")), new byte[bytes]);
+        staging.commit();
+      }
+      assertEquals(bytes, Files.size(folder.path("t.csv")));
+      assertEquals(names, folder.contents().keySet());
+    }
   }
 
   private List<Path> stageAll(Staging staging) {
