@@ -2,6 +2,7 @@ package kiln.command;
 
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import ij.ImagePlus;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import kiln.command.run.Outcome;
 import kiln.command.samples.ExampleImages;
+import kiln.core.KilnException;
 import kiln.imagej.Pixels;
 import kiln.imagej.file.ImageFiles;
 import kiln.io.envi.EnviLibrary;
@@ -55,6 +57,31 @@ public class ExploringCommandsTest {
           first(Session.perform(new UnmixCommand(), keys.and("library", file))),
           1e-5);
     }
+  }
+
+  @Test
+  public void aTableOfMeanSpectraIsALibraryInEitherLayout() throws IOException {
+    ImagePlus bare = ExampleImages.bareCube();
+    bare.setOverlay(ExampleImages.labelledCube().getOverlay());
+    File table = folder.file("means.csv");
+    for (ImagePlus cube : Arrays.asList(ExampleImages.labelledCube(), bare)) {
+      double[] expected =
+          first(Session.perform(new UnmixCommand(), keys(cube).and("library", "overlay")));
+      for (String layout : Arrays.asList("long", "wide")) {
+        Session.perform(new SpectraCommand(), keys(cube).and("layout", layout).and("table", table));
+        Outcome found =
+            Session.perform(new UnmixCommand(), keys(cube).and("library", table.toString()));
+        assertArrayEquals(layout, expected, first(found), 1e-5);
+        assertEquals("2", found.images().get(0).getStack().getSliceLabel(2));
+      }
+    }
+    Files.write(
+        table.toPath(),
+        Arrays.asList("Sample,Wavelength,R", "a,400,1", "a,500,2", "b,400,3", "b,500,4"));
+    String message =
+        assertThrows(KilnException.class, () -> LibraryTables.read(table.toPath(), note -> {}))
+            .getMessage();
+    assertTrue(message, message.contains("one below another"));
   }
 
   @Test

@@ -1,6 +1,7 @@
 package kiln.command.cubes;
 
 import ij.ImagePlus;
+import java.io.File;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
@@ -93,16 +94,18 @@ public final class LibraryKey {
 
   /** The library in a file of spectra, or null if the text names something else. */
   private static SpectralLibrary ofFile(String text, Consumer<Path> files, Consumer<String> notes) {
-    Path file = Paths.get(text.trim());
     if (text.trim().matches("(?is).*\\.(csv|tsv|txt)")) {
+      Path file = Paths.get(text.trim());
       files.accept(file);
       return LibraryTables.read(file, notes);
     }
     UsageException.require(
         !text.trim().matches("(?is).*\\.(xlsx?|ods|json)"),
         "Save the 'library' as a .csv file: " + text.trim() + " is not one.");
-    return file.getFileName() != null && EnviLibrary.isLibrary(file)
-        ? EnviLibrary.read(file, files, notes)
+    // An image's title need not be a valid path.
+    File file = new File(text.trim());
+    return file.isFile() && EnviLibrary.isLibrary(file.toPath())
+        ? EnviLibrary.read(file.toPath(), files, notes)
         : null;
   }
 }

@@ -23,7 +23,7 @@ import kiln.spectral.math.Matrices;
 /** A spectral library as a table: a column of wavelengths or band numbers, and one per spectrum. */
 @Internal
 public final class LibraryTables {
-  private static final int MAX_BAND = 100_000;
+  static final int MAX_BAND = 100_000;
   private static final Pattern BAND =
       Pattern.compile("(?i)(bands?|channel)([ _.]?(number|no|nr|index)\\.?)?");
   private static final Pattern WAVELENGTH =
@@ -34,9 +34,16 @@ public final class LibraryTables {
 
   private LibraryTables() {}
 
-  /** Reads a table as {@link Sheet} does. An empty cell is a value that is not known. */
+  /**
+   * Reads a table as {@link Sheet} does, or one of {@link MeanTables}. An empty cell is a value
+   * that is not known.
+   */
   public static SpectralLibrary read(Path file, Consumer<String> notes) {
     Sheet sheet = Sheet.read(file);
+    return MeanTables.read(sheet).orElseGet(() -> fromColumns(sheet, notes));
+  }
+
+  private static SpectralLibrary fromColumns(Sheet sheet, Consumer<String> notes) {
     int axis = find(sheet, WAVELENGTH).orElse(find(sheet, BAND).orElse(0));
     if (!sheet.isNumeric(axis)) {
       throw sheet.error(
@@ -48,6 +55,11 @@ public final class LibraryTables {
         throw sheet.error(
             row, "the wavelength or band number is missing or not above 0. Bands count from 1");
       }
+    }
+    // Overlapping spectrometers repeat a few wavelengths, and stacked spectra repeat them all.
+    if (2 * Arrays.stream(positions).distinct().count() <= positions.length) {
+      throw sheet.error(
+          "its wavelengths or bands repeat, as if spectra stood one below another. Give each spectrum a column of its own");
     }
     List<String> names = new ArrayList<>();
     List<double[]> spectra = new ArrayList<>();
