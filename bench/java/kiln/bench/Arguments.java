@@ -25,7 +25,6 @@ final class Arguments {
     SUITES.put("align", AlignSuite::new);
     SUITES.put("stitch", StitchSuite::new);
     SUITES.put("classify", ClassifySuite::new);
-    SUITES.put("predict", PredictSuite::new);
     SUITES.put("files", FilesSuite::new);
     SUITES.put("explore", ExploreSuite::new);
     SUITES.put("batch", BatchSuite::new);

@@ -31,9 +31,10 @@ import net.imglib2.img.Img;
 import net.imglib2.type.numeric.real.FloatType;
 
 /**
- * Index, Detect, Unmix, the covariance and a step of k-means, on a resident {@link Capture}. The
- * first three are prepared beforehand, as the classifier beside them is. The last two work without
- * the white reference, as CuPy does beside them. All are checked against the Java engine.
+ * Predict, Index, Detect, Unmix, the covariance and a step of k-means, on a resident {@link
+ * Capture}. The first four are prepared beforehand, as the classifier beside them is. The last two
+ * work without the white reference, as CuPy does beside them. All but Predict are checked against
+ * the Java engine.
  */
 final class ExploreSuite implements Suite {
   private static final String COVARIANCE = "covariance, resident";
@@ -58,7 +59,8 @@ final class ExploreSuite implements Suite {
       scope = opened;
       Capture work = new Capture(side, side, side, folder.resolve("model.json"));
       cube = scope.upload(Pixels.of(work.cube));
-      classifying = work.timeResident(bench, "classify, beside unmix", scope, cube);
+      classifying = work.timeResident(bench, "classify, beside predict", scope, cube);
+      Predicting.run(bench, work, scope, cube, classifying);
       transforms(work);
       sums(work, side);
     }
@@ -81,8 +83,12 @@ final class ExploreSuite implements Suite {
         Unmixing.of(host, PLAIN, eight, Constraint.FULL, java).abundances());
     for (Detector detector : Detector.values()) {
       SpectralLibrary target = detector == Detector.RX ? null : library(1);
+      String row = "detect, " + detector.name().toLowerCase(Locale.ROOT) + ", resident";
+      if (detector != Detector.ANGLE) {
+        bench.note(row, Bench.KILN, "with the covariance known");
+      }
       time(
-          "detect, " + detector.name().toLowerCase(Locale.ROOT) + ", resident",
+          row,
           2,
           Detection.onDevice(scope, cube, white, PLAIN, target, detector),
           Detection.scores(host, PLAIN, target, detector, java));
@@ -90,15 +96,7 @@ final class ExploreSuite implements Suite {
   }
 
   private void time(String row, double limit, DeviceTransform transform, Img<FloatType> onJava) {
-    double ms =
-        bench.time(
-            row,
-            Bench.KILN,
-            () -> {
-              try (Scope result = scope.nested()) {
-                transform.apply(result, cube);
-              }
-            });
+    double ms = bench.time(row, Bench.KILN, Predicting.applying(transform, scope, cube));
     float[] found =
         Blocks.readAll(scope.download(transform.apply(scope, cube)), PixelType.FLOAT32).floats();
     float[] expected = Blocks.readAll(Imgs.source(onJava), PixelType.FLOAT32).floats();

@@ -1,12 +1,10 @@
 package kiln.bench;
 
-import java.io.IOException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
-import kiln.imagej.Pixels;
 import kiln.imagej.cube.Cubes;
 import kiln.spectral.DeviceTransform;
 import kiln.spectral.PreprocessOptions;
@@ -14,42 +12,34 @@ import kiln.spectral.Regression;
 import kiln.spectral.RegressionModel;
 import net.imglib2.img.array.ArrayImgs;
 
-/**
- * Predicting a value for a resident {@link Capture} of 1024 x 1024 x 224, beside classifying it.
- */
-final class PredictSuite implements Suite {
+/** The row of {@link ExploreSuite} that predicts a value for a resident {@link Capture}. */
+final class Predicting {
   private static final String RESIDENT = "predict, resident";
   private static final int KNOWN_PIXELS = 4096;
   private static final int CHECKED_EVERY = 97;
 
-  @Override
-  public void run(Bench bench) throws IOException {
-    if (!bench.hasDevice()) {
-      return;
-    }
-    int side = bench.isSmall() ? 128 : 1024;
-    try (Folder folder = new Folder();
-        Scope scope = bench.execution().open()) {
-      Capture work = new Capture(side, side, CHECKED_EVERY, folder.resolve("model.json"));
-      RegressionModel model = fit(work, side);
-      DeviceImage cube = scope.upload(Pixels.of(work.cube));
-      DeviceTransform predictor = Regression.predictor(scope, cube, model, work.references);
-      double predicting =
-          bench.time(
-              RESIDENT,
-              Bench.KILN,
-              () -> {
-                try (Scope result = scope.nested()) {
-                  predictor.apply(result, cube);
-                }
-              });
-      DeviceImage map = predictor.apply(scope, cube);
-      bench.check(RESIDENT, check(work, model, (float[]) scope.download(map).array(0), side));
-      bench.bandwidths.resident(RESIDENT, Bandwidths.bytes(cube), Bandwidths.bytes(map));
-      double classifying = work.timeResident(bench, "classify, beside predict", scope, cube);
-      bench.report.goals.add(
-          Limit.atMost(RESIDENT, 2, "x", "the time to classify", predicting / classifying));
-    }
+  private Predicting() {}
+
+  /** Times and checks the row, and sets it against the milliseconds that classifying takes. */
+  static void run(Bench bench, Capture work, Scope scope, DeviceImage cube, double classifying) {
+    int side = work.cube.getWidth();
+    RegressionModel model = fit(work, side);
+    DeviceTransform predictor = Regression.predictor(scope, cube, model, work.references);
+    double predicting = bench.time(RESIDENT, Bench.KILN, applying(predictor, scope, cube));
+    DeviceImage map = predictor.apply(scope, cube);
+    bench.check(RESIDENT, check(work, model, (float[]) scope.download(map).array(0), side));
+    bench.bandwidths.resident(RESIDENT, Bandwidths.bytes(cube), Bandwidths.bytes(map));
+    bench.report.goals.add(
+        Limit.atMost(RESIDENT, 2, "x", "the time to classify", predicting / classifying));
+  }
+
+  /** Applies a transform, waits for it, and frees its result. */
+  static Runnable applying(DeviceTransform transform, Scope scope, DeviceImage cube) {
+    return () -> {
+      try (Scope result = scope.nested()) {
+        transform.apply(result, cube);
+      }
+    };
   }
 
   /** The value to learn is the number of a pixel's patch along its line, in turns of 16. */
