@@ -28,8 +28,8 @@ import kiln.io.ModelFile;
 import kiln.spectral.ClassAreas;
 import kiln.spectral.ClassifyOptions;
 import kiln.spectral.Cube;
+import kiln.spectral.Method;
 import kiln.spectral.Model;
-import kiln.spectral.PreprocessOptions;
 import kiln.spectral.References;
 import kiln.spectral.Spectral;
 import org.scijava.command.Command;
@@ -203,13 +203,12 @@ public final class ClassifyCommand extends KilnCommand {
     run.print(StageCommand.UNBALANCED, areas.unbalanced());
     long lacking = areas.pixels(0) - areas.unbalanced();
     if (reject == null && lacking > 0) {
-      PreprocessOptions stages = trained.recipe().options();
-      boolean shaped = stages.absorbance() || stages.continuum();
+      boolean byAngle = trained.classifier().method() == Method.ANGLE;
       run.job()
           .notice(
-              lacking
-                  + " pixels get no class: they lack a value in some kept band, or are too flat for SNV or an angle"
-                  + (shaped ? ", or are not above 0 there." : "."));
+              (lacking + " pixels get no class: they lack a value in some kept band")
+                  + trained.recipe().losses()
+                  + (byAngle ? ", or are 0 in all and so have no angle." : "."));
     }
     areaTable.accept(report.table(areas));
     if (run.wantsPicture(legend) && Fonts.available()) {

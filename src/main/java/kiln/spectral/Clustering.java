@@ -50,7 +50,12 @@ public final class Clustering {
     KMeans found = KMeans.fit(cube, planner, recipe.kept().length, classes);
     long lacking = (long) cube.info().width() * cube.info().height() - found.pixels() - unbalanced;
     if (lacking > 0) {
-      cube.job().notice(lacking + " pixels lack a value in some kept band, and get no class.");
+      cube.job()
+          .notice(
+              lacking
+                  + " pixels lack a value in some kept band"
+                  + recipe.losses()
+                  + ". They get no class.");
     }
     Model model = found.model(recipe);
     if (model.classes().size() < classes) {

@@ -111,7 +111,9 @@ public final class Unmixing {
     if (sums.missing() > unbalanced) {
       job.notice(
           (sums.missing() - unbalanced)
-              + " pixels lack a value in some kept band, and get no abundances.");
+              + (" pixels lack a value in some kept band"
+                  + recipe.losses()
+                  + ". They get no abundances."));
     }
     if (sums.empty() > 0) {
       job.notice(sums.empty() + " pixels hold none of the spectra, so their shares are NaN.");

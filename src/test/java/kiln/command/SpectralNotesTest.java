@@ -209,6 +209,34 @@ public class SpectralNotesTest {
   }
 
   @Test
+  public void everyCommandSaysWhereThereIsNoAbsorbance() {
+    write("deep", i -> i == 7 || i == 9 ? 0 : HALVES.applyAsDouble(i), EVEN);
+    String labels = file("labels", "labels.hdr");
+    String[][] commands = {
+      {"preprocess"},
+      {"pca"},
+      {"spectra", "layout=wide"},
+      {"cluster", "classes=2"},
+      {"index", "formula=B1-B2"},
+      {"detect", "method=rx"},
+      {"unmix", "endmembers=2"},
+      {"train", labels, "window=0", file("model", "deep.json")},
+      {"regress", file("values", "labels.hdr"), file("model", "value.json")},
+    };
+    for (String[] words : commands) {
+      String[] keys = words.clone();
+      keys[0] = "absorbance=true";
+      says("have no absorbance", on("deep", words[0], keys));
+    }
+    says("have no absorbance", on("deep", "classify", file("model", "deep.json")));
+    says(
+        "2 of the 320 results",
+        on("deep", "predict", file("model", "value.json"), file("output", "map.tif")));
+    says("divides by 0", on("deep", "index", "formula=B2/B1"));
+    quiet(on("deep", "preprocess", "absorbance=true", "bands=2-12"));
+  }
+
+  @Test
   public void cleanInputGetsNoNote() {
     write("clean", i -> 900 + i % 20, EVEN);
     write("black", i -> 10, EVEN);

@@ -5,6 +5,7 @@ import static kiln.spectral.Mixtures.noting;
 import static kiln.spectral.Mixtures.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertTrue;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,8 +41,10 @@ public class SpectralIndexTest {
     check(
         "min(sqrt(B1), exp(-B2)) * log10(abs(log(B3)))",
         p -> Math.min(Math.sqrt(p[0]), Math.exp(-p[1])) * Math.log10(-Math.log(p[2])));
-    check("max(B12, 0.3)", p -> Math.max(p[11], 0.3));
     assertEquals(Arrays.asList("The nearest kept band to R670 is band 6, at 650 nm."), notes);
+    check("max(B12, 0.3)", p -> Math.max(p[11], 0.3));
+    assertEquals(2, notes.size());
+    assertTrue(notes.get(1), notes.get(1).startsWith("1 of the 65 results are NaN"));
   }
 
   @Test

@@ -48,11 +48,21 @@ public final class MeanSpectra {
   /** The spectra with each pixel balanced and preprocessed first, in the kept bands. */
   public static MeanSpectra prepared(Run run, Cube cube, Recipe recipe, BlockSource labels) {
     boolean cancelled = cube.references().hasWhite() || !recipe.options().isLinear();
-    return new MeanSpectra(
-        cube,
-        recipe.kept(),
-        cancelled ? 1 : cube.scaleFactor(),
-        LabelledRows.measure(cube, recipe, labels, run.execution()));
+    MeanSpectra means =
+        new MeanSpectra(
+            cube,
+            recipe.kept(),
+            cancelled ? 1 : cube.scaleFactor(),
+            LabelledRows.measure(cube, recipe, labels, run.execution()));
+    long lost = Arrays.stream(means.spectra).mapToLong(ClassSpectra::missing).sum();
+    if (lost > 0 && !recipe.losses().isEmpty()) {
+      run.job()
+          .notice(
+              (lost
+                      + " samples are left out of the means. Their pixels lack a value in some kept band")
+                  + (recipe.losses() + "."));
+    }
+    return means;
   }
 
   /** The labels that some pixel has, in ascending order. */

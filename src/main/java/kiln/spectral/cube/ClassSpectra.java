@@ -19,6 +19,7 @@ import kiln.spectral.Cube;
  */
 @Internal
 public final class ClassSpectra {
+  private long pixels;
   private final long[] count;
 
   /** Sums are of the differences from a band's first sample, which keeps a small spread exact. */
@@ -73,6 +74,11 @@ public final class ClassSpectra {
     return count[band];
   }
 
+  /** The number of samples that were left out, in all bands. */
+  public long missing() {
+    return pixels * count.length - Arrays.stream(count).sum();
+  }
+
   /** NaN if the band has no sample, as for the other figures. */
   public double mean(int band) {
     return origin[band] + sum[band] / count[band];
@@ -112,6 +118,7 @@ public final class ClassSpectra {
   }
 
   private void add(Block samples, int at, int step, double ignored) {
+    pixels++;
     for (int band = 0; band < count.length; band++) {
       double value = samples.get(at + band * step);
       if (Double.isFinite(value) && value != ignored) {
@@ -129,6 +136,7 @@ public final class ClassSpectra {
 
   /** Adds the pixels of another part of the class, and returns this. */
   public ClassSpectra merge(ClassSpectra other) {
+    pixels += other.pixels;
     for (int band = 0; band < count.length; band++) {
       if (count[band] == 0) {
         origin[band] = other.origin[band];

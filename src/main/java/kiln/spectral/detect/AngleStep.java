@@ -43,6 +43,11 @@ public final class AngleStep implements PixelStep {
   }
 
   @Override
+  public String losses() {
+    return ", or are 0 in all and so have no angle";
+  }
+
+  @Override
   public int outputs() {
     return units.length;
   }

@@ -119,9 +119,12 @@ public final class Passes {
         execution,
         passes -> {
           Plan plan = planning.apply(passes);
-          passes.warn(plan);
-          passes.write(
-              plan, View.reshape(planes, Shape.of(cube.width(), cube.height(), plan.planes())));
+          Losses.write(
+              plan,
+              passes.warn(plan),
+              View.reshape(planes, Shape.of(cube.width(), cube.height(), plan.planes())),
+              passes.job(),
+              counted -> passes.write(plan, counted));
           return null;
         });
   }

@@ -24,6 +24,11 @@ public interface PixelStep {
   /** The number of planes that this step fills. */
   int outputs();
 
+  /** As {@link kiln.spectral.preprocess.Recipe#losses}, for this step. */
+  default String losses() {
+    return "";
+  }
+
   /** Makes the loop for one thread of the Java engine, for up to {@code length} pixels a call. */
   Loop onJava(int length);
 

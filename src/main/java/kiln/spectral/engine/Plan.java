@@ -84,6 +84,11 @@ public final class Plan {
     return unbalanced;
   }
 
+  /** As {@link kiln.spectral.preprocess.Recipe#losses}, for the smoothing and the step. */
+  String losses() {
+    return (smoothing == null ? "" : smoothing.losses) + (step == null ? "" : step.losses());
+  }
+
   /** How the first stage reads the cube. */
   InputScaling input() {
     return smoothing != null ? smoothing.input : projection.input;
@@ -124,13 +129,18 @@ public final class Plan {
     /** Whether the stage gives just what it reads. */
     final boolean plain;
 
+    /** As {@link kiln.spectral.preprocess.Recipe#losses}. */
+    final String losses;
+
     Smoothing(
         InputScaling input,
         Shaping shaping,
         BandFilter filter,
         boolean subtractsMean,
         double length,
-        boolean plain) {
+        boolean plain,
+        String losses) {
+      this.losses = losses;
       this.plain = plain;
       this.shaping = shaping;
       this.input = input;

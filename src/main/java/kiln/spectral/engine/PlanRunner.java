@@ -35,7 +35,8 @@ public final class PlanRunner {
         execution,
         (engine, job) -> {
           long unbalanced = plan.warn(cube.width(), cube.height(), job);
-          engine.transform(cube, sink, job);
+          Losses.write(
+              plan, unbalanced, sink, job, counted -> engine.transform(cube, counted, job));
           return unbalanced;
         });
   }

@@ -156,7 +156,8 @@ public final class Planner {
         recipe.filter(),
         snv,
         length,
-        isPlain() && !toUnitLength);
+        isPlain() && !toUnitLength,
+        recipe.losses());
   }
 
   private Shaping shaping() {

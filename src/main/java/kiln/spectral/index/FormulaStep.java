@@ -40,6 +40,11 @@ final class FormulaStep implements PixelStep {
   }
 
   @Override
+  public String losses() {
+    return ", or the formula has none there, as when it divides by 0";
+  }
+
+  @Override
   public int outputs() {
     return 1;
   }

@@ -197,6 +197,14 @@ public final class Recipe {
             + (RecipeNotes.describe(crossed, cube) + ". Train it again for one that does."));
   }
 
+  /**
+   * The ways in which these stages take a pixel's value away, as clauses that follow "pixels lack a
+   * value in some kept band" in a note. It is empty if there are none.
+   */
+  public String losses() {
+    return RecipeNotes.losses(options);
+  }
+
   /** What to tell the user whose options made this recipe. A stored one has nothing to tell. */
   public List<String> notes() {
     return notes;

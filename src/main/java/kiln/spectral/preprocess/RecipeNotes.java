@@ -46,6 +46,14 @@ final class RecipeNotes {
     return notes;
   }
 
+  static String losses(PreprocessOptions options) {
+    String shaping =
+        options.absorbance()
+            ? ", or are not above 0 there and so have no absorbance"
+            : options.continuum() ? ", or have no continuum above 0 there" : "";
+    return shaping + (options.snv() ? ", or are too flat for SNV" : "");
+  }
+
   /** Says after which bands the wavelengths break, and gives the wavelengths at the first break. */
   static String describe(BitSet breaks, double[] wavelengths) {
     int first = breaks.nextSetBit(0);

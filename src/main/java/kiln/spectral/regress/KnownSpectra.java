@@ -72,7 +72,8 @@ public final class KnownSpectra {
     if (samples.size() < folds.size()) {
       job.notice(
           (folds.size() - samples.size())
-              + " pixels with a known value lack a value in some kept band, and are left out.");
+              + " pixels with a known value lack a value in some kept band"
+              + (recipe.losses() + ". They are left out."));
     }
     return samples;
   }
@@ -107,7 +108,8 @@ public final class KnownSpectra {
     if (lacking > 0) {
       int lost = sums.size() - objects.size();
       job.notice(
-          (lacking + " pixels of the objects lack a value in some kept band, and are left out")
+          (lacking + " pixels of the objects lack a value in some kept band")
+              + (recipe.losses() + ". They are left out")
               + (lost > 0 ? ", and with them " + lost + " whole objects." : "."));
     }
     boolean replicates = objects.stream().map(values::get).distinct().count() >= OBJECT_FOLDS;

@@ -68,7 +68,7 @@ final class TrainingSet {
           plan, cube, execution, (engine, inner) -> gather(engine, cube, own, inner));
       job.progress((i + 1.0) / cubes.size());
     }
-    return withoutInvalid(chosen, job);
+    return withoutInvalid(chosen, recipe.losses(), job);
   }
 
   static void checkClasses(int count, String subject) {
@@ -142,7 +142,8 @@ final class TrainingSet {
         });
   }
 
-  private static List<LabelledPixel> withoutInvalid(List<LabelledPixel> pixels, Job job) {
+  private static List<LabelledPixel> withoutInvalid(
+      List<LabelledPixel> pixels, String causes, Job job) {
     List<LabelledPixel> valid =
         pixels.stream().filter(LabelledPixel::isFinite).collect(Collectors.toList());
     if (valid.size() < pixels.size()) {
@@ -152,7 +153,8 @@ final class TrainingSet {
         throw new KilnException(
             ("No pixel of class " + lost.iterator().next() + " has a value in every kept band. ")
                 + "Leave out the bands that hold NaN or the ignore value, or where white is not"
-                + " above dark.");
+                + " above dark."
+                + (causes.isEmpty() ? "" : " The pixels lack a value" + causes + "."));
       }
       Map<Integer, List<LabelledPixel>> kept = LabelledPixel.byClass(valid);
       List<String> losses = new ArrayList<>();
@@ -166,7 +168,9 @@ final class TrainingSet {
               });
       job.notice(
           (pixels.size() - valid.size())
-              + " labelled pixels lack a value in some kept band, and are left out: "
+              + (" labelled pixels lack a value in some kept band"
+                  + causes
+                  + ". They are left out: ")
               + (String.join(", ", losses) + "."));
     }
     return valid;
