@@ -131,25 +131,28 @@ public final class DenseLabels implements BlockSource {
 
   @Override
   public void read(long start, Block into) {
-    int[] out = into.ints();
-    int at = into.offset();
-    Scratch scratch = Scratch.borrow();
-    Block raw = scratch.read(source, start, into.length());
-    if (raw.type() == PixelType.UINT16) {
-      Conversions.convert(raw, into);
-    } else if (raw.type() == PixelType.INT32) {
-      int[] ints = raw.ints();
-      for (int i = 0; i < raw.length(); i++) {
-        out[at + i] = Math.max(0, ints[raw.offset() + i]);
+    if (source.type() == PixelType.INT32) {
+      source.read(start, into);
+    } else {
+      Scratch scratch = Scratch.borrow();
+      toLabels(scratch.read(source, start, into.length()), into);
+      scratch.giveBack();
+    }
+    if (labels != null) {
+      closeGaps(into.ints(), into.offset(), into.offset() + into.length());
+    }
+  }
+
+  /** A cast turns NaN into background. */
+  private static void toLabels(Block raw, Block into) {
+    if (raw.type() == PixelType.FLOAT32) {
+      float[] floats = raw.floats();
+      int[] out = into.ints();
+      for (int i = 0, from = raw.offset(), at = into.offset(); i < raw.length(); i++) {
+        out[at + i] = (int) floats[from + i];
       }
     } else {
-      for (int i = 0; i < raw.length(); i++) {
-        out[at + i] = Math.max(0, (int) raw.get(i));
-      }
-    }
-    scratch.giveBack();
-    if (labels != null) {
-      closeGaps(out, at, at + raw.length());
+      Conversions.convert(raw, into);
     }
   }
 
