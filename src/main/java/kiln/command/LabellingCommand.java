@@ -150,18 +150,20 @@ abstract class LabellingCommand extends ObjectCommand {
                   count -> check(limited ? count : 0),
                   measuring,
                   execution);
-      BlockSource labels = kept ? image.written() : store.written();
+      BlockSource labels = labelling.pending().ahead(kept ? image.written() : store.written());
       image.decorate(result -> LabelColours.applyTo(result, Arrays.stream(counts).max().orElse(0)));
-      List<Measurements> measured =
-          !measures
-              ? null
-              : cluster != null ? cluster.measure() : measuring.finish(labels, counts, execution);
-      if (objectRows != null) {
-        objectRows.accept(tabulate(found, labels, measured, scale, run.job()));
-      }
-      if (summaryRows != null) {
-        summaryRows.accept(found.summary(measured, finder, scale.unit()));
-      }
+      Runnable tables =
+          () -> {
+            List<Measurements> measured =
+                cluster != null ? cluster.measure() : measuring.finish(labels, counts, execution);
+            if (objectRows != null) {
+              objectRows.accept(tabulate(found, labels, measured, scale, run.job()));
+            }
+            if (summaryRows != null) {
+              summaryRows.accept(found.summary(measured, finder, scale.unit()));
+            }
+          };
+      labelling.pending().finishDuring(measures ? tables : () -> {}, run.job());
       if (rois != null || outlines && kept) {
         trace(new Outlines(labels, firstChannel(), run.job()), image, rois);
       }

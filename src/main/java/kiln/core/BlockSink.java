@@ -17,6 +17,11 @@ public interface BlockSink extends Samples {
   /** Allocates now what the first writes would, so that it can overlap with other work. */
   default void prepare() {}
 
+  /** Whether it is a plain file, which one thread at a time writes. */
+  default boolean isSerial() {
+    return false;
+  }
+
   /** Makes the sink for a result whose shape or type only the operation knows. */
   @FunctionalInterface
   interface Factory {

@@ -15,6 +15,9 @@ public final class Job {
   /** Progress is reported in this many steps at most. */
   private static final int STEPS = 200;
 
+  /** So many threads with light work keep a file busy. */
+  private static final int FILE_THREADS = 4;
+
   private final Monitor monitor;
   private final Budget budget;
   private final Thread owner;
@@ -84,6 +87,12 @@ public final class Job {
   /** This job on the calling thread alone, which leaves the others to more urgent work. */
   public Job alone() {
     return new Job(monitor, budget, owner, reported, from, span, 1);
+  }
+
+  /** This job for light work that fills a sink. It takes no more threads than the sink can use. */
+  public Job filling(BlockSink sink) {
+    int most = sink.isSerial() ? Math.min(FILE_THREADS, mostThreads) : mostThreads;
+    return new Job(monitor, budget, owner, reported, from, span, most);
   }
 
   /** This job for a loop that can be cancelled but does not count as progress. */

@@ -125,6 +125,11 @@ public final class View implements BlockSource, BlockSink {
   }
 
   @Override
+  public boolean isSerial() {
+    return ((BlockSink) base).isSerial();
+  }
+
+  @Override
   public Block peek(long start, int count) {
     boolean contiguous = step == 1 && count <= runLength - start % runLength;
     return contiguous ? base.peek(locate(start), count) : null;

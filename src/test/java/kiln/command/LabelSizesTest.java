@@ -135,6 +135,23 @@ public class LabelSizesTest {
     assertSameNumbers(whole, pieces);
   }
 
+  /** Medians need the labels before they are all in the file. */
+  @Test
+  public void aTableThatIsMadeWhileItsLabelsAreSavedIsTheSame() {
+    ImagePlus image = IJ.createImage("noise", 301, 250, 5, 8);
+    Random random = new Random(3);
+    for (int z = 1; z <= 5; z++) {
+      random.nextBytes((byte[]) image.getStack().getPixels(z));
+    }
+    Options keys = keys(image).and("threshold", "240").and("min_size", "2").and("intensity", image);
+    Outcome shown = label(keys.and("median", true));
+    File file = folder.file("labels.tif");
+    assertSameNumbers(shown, label(keys.and("median", true).and("output", file)));
+    ImagePlus saved = ImageFiles.open(file.toPath());
+    assertArrayEquals(labels(shown), Blocks.readAll(Pixels.of(saved), PixelType.INT32).ints());
+    ImageFiles.release(saved);
+  }
+
   @Test
   public void manyPlanesAndFramesAreMeasuredAsTheirLabelsAre() {
     int planes = 2 * Job.threads() + 1;

@@ -143,6 +143,11 @@ public final class RawFile implements BlockSource, BlockSink, AutoCloseable {
   }
 
   @Override
+  public boolean isSerial() {
+    return true;
+  }
+
+  @Override
   public void close() {
     try {
       handle.close();

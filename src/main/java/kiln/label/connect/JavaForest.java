@@ -97,22 +97,23 @@ final class JavaForest implements LabelEngine.Forest {
     Grid grid = slab.grid;
     int batch = grid.rowsPerTask();
     return (finalLabels, sink, start, zeroed) ->
-        job.forRanges(
-            rows,
-            Math.max(batch, grid.hasManyPlanes() ? grid.height : 1),
-            () -> {
-              LabelWriter writer = new LabelWriter(sink, zeroed);
-              return (from, length) -> {
-                for (long row = from; row < from + length; row += batch) {
-                  int count = (int) Math.min(batch, from + length - row);
-                  writer.begin(start + row * grid.width, count * grid.width);
-                  for (int r = 0; r < count; r++) {
-                    paintRow((int) (firstRow + row + r), finalLabels, writer, r * grid.width);
-                  }
-                  writer.end();
-                }
-              };
-            });
+        job.filling(sink)
+            .forRanges(
+                rows,
+                Math.max(batch, grid.hasManyPlanes() && !sink.isSerial() ? grid.height : 1),
+                () -> {
+                  LabelWriter writer = new LabelWriter(sink, zeroed);
+                  return (from, length) -> {
+                    for (long row = from; row < from + length; row += batch) {
+                      int count = (int) Math.min(batch, from + length - row);
+                      writer.begin(start + row * grid.width, count * grid.width);
+                      for (int r = 0; r < count; r++) {
+                        paintRow((int) (firstRow + row + r), finalLabels, writer, r * grid.width);
+                      }
+                      writer.end();
+                    }
+                  };
+                });
   }
 
   @Override

@@ -38,18 +38,20 @@ final class RunListPainter implements LabelEngine.Painter {
 
   @Override
   public void paint(int[] finalLabels, BlockSink sink, long start, boolean zeroed) {
-    long share = grid.hasManyPlanes() ? (long) grid.height * grid.wordsPerRow() : 1;
-    job.forRanges(
-        words,
-        Launches.groups(share, BATCH) * BATCH,
-        () -> {
-          LabelWriter writer = new LabelWriter(sink, zeroed);
-          return (first, count) -> {
-            for (int word = (int) first; word < first + count; word += BATCH) {
-              paintBatch(word, Math.min(words, word + BATCH), finalLabels, writer, start);
-            }
-          };
-        });
+    long share =
+        grid.hasManyPlanes() && !sink.isSerial() ? (long) grid.height * grid.wordsPerRow() : 1;
+    job.filling(sink)
+        .forRanges(
+            words,
+            Launches.groups(share, BATCH) * BATCH,
+            () -> {
+              LabelWriter writer = new LabelWriter(sink, zeroed);
+              return (first, count) -> {
+                for (int word = (int) first; word < first + count; word += BATCH) {
+                  paintBatch(word, Math.min(words, word + BATCH), finalLabels, writer, start);
+                }
+              };
+            });
   }
 
   private void paintBatch(int first, int end, int[] finalLabels, LabelWriter writer, long start) {

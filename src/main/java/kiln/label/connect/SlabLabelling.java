@@ -4,11 +4,15 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import kiln.core.Block;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
+import kiln.core.Blocks;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
+import kiln.core.Planes;
+import kiln.core.Shape;
 import kiln.device.DeviceImage;
 import kiln.device.Scope;
 import kiln.label.LabelOptions;
@@ -147,6 +151,29 @@ public final class SlabLabelling implements AutoCloseable {
       }
       job.progress(0.5 + 0.5 * (i + 1) / slabs.size());
     }
+  }
+
+  /**
+   * As {@link #paint} into zeros, but a file is left for later if the heap holds all the runs,
+   * which then outlast {@link #close}.
+   */
+  public PendingLabels paintLater(BlockSink sink) {
+    prepare();
+    boolean inJava = onlyForest instanceof JavaForest;
+    if (!sink.isSerial() || !inJava && !(painter instanceof RunListPainter)) {
+      paint(sink, true);
+      return PendingLabels.none();
+    }
+    return new PendingLabels(
+        () -> paint(sink, true),
+        inJava ? Blocks.source(sink.shape(), sink.type(), this::paintRows) : null);
+  }
+
+  private void paintRows(long start, Block rows) {
+    Shape shape = Shape.of(rows.offset() + rows.length());
+    onlyForest
+        .painter((int) (start / grid.width), rows.length() / grid.width)
+        .paint(finalLabels, Planes.wrap(shape, rows.type(), rows.array()), rows.offset(), false);
   }
 
   @Override

@@ -9,6 +9,7 @@ import kiln.core.PixelType;
 import kiln.core.Shape;
 import kiln.device.Execution;
 import kiln.label.connect.LabelEngine;
+import kiln.label.connect.PendingLabels;
 import kiln.label.connect.SlabLabelling;
 
 /** Labels every {@link ChannelFrame} of a five-axis image into one result of the narrowest type. */
@@ -19,11 +20,17 @@ public final class HyperstackLabelling {
   private final Shape shape;
   private final List<ChannelFrame> parts;
   private final Search search;
+  private PendingLabels pending = PendingLabels.none();
 
   public HyperstackLabelling(Shape shape, List<ChannelFrame> parts, Search search) {
     this.shape = shape;
     this.parts = parts;
     this.search = search;
+  }
+
+  /** What {@link #label} has left to write. */
+  public PendingLabels pending() {
+    return pending;
   }
 
   /** Each part's number of objects, without making the labels. */
@@ -42,7 +49,8 @@ public final class HyperstackLabelling {
   }
 
   /**
-   * Writes the labels, and returns each part's number of objects.
+   * Writes the labels, and returns each part's number of objects. The caller must then finish what
+   * is {@link #pending}.
    *
    * @param output asked for a sink of UINT16, and for another of INT32 if that proves too narrow.
    *     Arrays behind its sinks must start as zeros.
@@ -89,7 +97,11 @@ public final class HyperstackLabelling {
           sink = output.create(shape, PixelType.INT32);
           firstWide = part;
         }
-        labelling.paint(parts.get(part).in(sink), true);
+        if (parts.size() == 1) {
+          pending = labelling.paintLater(parts.get(part).in(sink));
+        } else {
+          labelling.paint(parts.get(part).in(sink), true);
+        }
       }
     }
     // The parts that went into a sink that proved too narrow are labelled again.
