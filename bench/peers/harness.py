@@ -3,8 +3,11 @@
 A script's arguments are the folder of inputs, and "device" or "cpu" for what Kiln ran on.
 """
 
+import contextlib
 import importlib
 import json
+import multiprocessing
+import os
 import pathlib
 import statistics
 import sys
@@ -72,6 +75,37 @@ def measure(row, peer, *ways):
         medians.append(statistics.median_low(times))
     print(json.dumps({"row": row, "peer": peer, "ms": min(medians), "host": not cupy}))
     return result
+
+
+def measure_once_each(*jobs):
+    """Times slow single-threaded peers by one run each, side by side if each can have two cores.
+
+    A job is a row, a peer, the work, and a function that checks or describes the work's result.
+    """
+
+    def run(row, peer, work, judge):
+        start = time.perf_counter()
+        result = work()
+        return {"row": row, "peer": peer, "ms": 1000 * (time.perf_counter() - start), "host": True}, result, judge
+
+    def report(message, result, judge, lock):
+        with lock:
+            print(json.dumps(message))
+            judge(result)
+
+    if not hasattr(os, "sched_getaffinity") or len(os.sched_getaffinity(0)) < 2 * len(jobs):
+        for job in jobs:
+            report(*run(*job), contextlib.nullcontext())
+        return
+    forks = multiprocessing.get_context("fork")
+    lock = forks.Lock()
+    children = [forks.Process(target=lambda job=job: report(*run(*job), lock)) for job in jobs]
+    for child in children:
+        child.start()
+    for child in children:
+        child.join()
+    if any(child.exitcode for child in children):
+        sys.exit("A peer has crashed.")
 
 
 def note(row, peer, text):

@@ -1,6 +1,6 @@
 """The usual watershed recipe in scikit-image, and Segment's filters in CuPy, which also checks Kiln's."""
 
-from harness import check, load, measure, note, numpy, optional
+from harness import check, load, measure, measure_once_each, note, numpy, optional
 
 cupy = optional("cupy")
 cupy_image = cupy and optional("cupyx.scipy.ndimage")
@@ -36,5 +36,8 @@ if cupy_image:
 
 if scipy_image and segmentation:
     nuclei = load("nuclei")
-    labels = measure("segment, whole", "scikit-image", lambda: recipe(nuclei))
-    note("segment, whole", "scikit-image", f"smooth, Otsu, distance, watershed; no table; counts {labels.max()} objects")
+    text = "smooth, Otsu, distance, watershed; no table; counts {} objects"
+    describe = lambda labels: note("segment, whole", "scikit-image", text.format(labels.max()))
+    # A corner of the image loads what scikit-image imports on first use.
+    recipe(nuclei[:256, :256])
+    measure_once_each(("segment, whole", "scikit-image", lambda: recipe(nuclei), describe))
