@@ -5,6 +5,7 @@ import kiln.core.Block;
 import kiln.core.Box;
 import kiln.core.Conversions;
 import kiln.core.Job;
+import kiln.core.PixelType;
 import kiln.core.Scratch;
 import kiln.core.Shape;
 import kiln.core.Tiler;
@@ -12,13 +13,13 @@ import kiln.core.Tiler;
 /** One thread of the Java engine, for a stage of one axis. It works on one box at a time. */
 final class JavaLines implements Job.Worker {
   /** A box of this many pixels stays in the processor's cache. */
-  private static final int CACHED_PIXELS = 1 << 18;
+  private static final int CACHED_PIXELS = 1 << 16;
+
+  /** A box across rows has up to this many, so that its rows are not too short to copy quickly. */
+  private static final int MOST_PIXELS = 1 << 19;
 
   /** A cost, an index, and a sample of each image that a stage reads or writes. */
   private static final int BYTES_PER_PIXEL = 44;
-
-  /** Lines are copied out side by side, as many as share a cache line. */
-  private static final int ABREAST = 8;
 
   /** Samples are converted this many at a time. */
   private static final int RUN = 2048;
@@ -28,7 +29,6 @@ final class JavaLines implements Job.Worker {
   private final Tiler boxes;
   private final long[] costs;
   private final int[] nearest;
-  private final long[][] lines;
   private final Envelope envelope;
   private final double[] values = new double[RUN];
   private final Scratch images = new Scratch();
@@ -43,14 +43,14 @@ final class JavaLines implements Job.Worker {
     Shape largest = boxes.largestWindow();
     costs = new long[Math.toIntExact(largest.count())];
     nearest = stage.search.expands ? new int[costs.length] : null;
-    int abreast = (int) Math.min(ABREAST, largest.stride(stage.firstAxis));
-    lines = new long[abreast][(int) largest.size(stage.firstAxis)];
     envelope = new Envelope(stage.search, stage.firstAxis, costs, nearest);
   }
 
   static void run(Stage stage, Job job) {
     long most = job.budget().available() / BYTES_PER_PIXEL;
-    Tiler boxes = stage.boxes(Math.min(CACHED_PIXELS, most / Job.threads()));
+    long shared = stage.search.metric.shape.count() / Job.threads();
+    long wanted = stage.firstAxis == 0 ? 0 : Math.min(MOST_PIXELS, shared);
+    Tiler boxes = stage.boxes(Math.min(Math.max(CACHED_PIXELS, wanted), most / Job.threads()));
     long threads = Math.max(1, Math.min(Job.threads(), most / boxes.largestWindow().count()));
     job.forEach(boxes.count(), (int) threads, () -> new JavaLines(stage, boxes));
   }
@@ -60,14 +60,22 @@ final class JavaLines implements Job.Worker {
     Box box = boxes.core(piece);
     int count = (int) box.count();
     Block image = stage.image == null ? null : images.read(stage.image, box);
-    if (stage.costs == null) {
-      findSites(image);
-    } else {
-      loadCosts(storedCosts.read(stage.costs, box));
+    Block stored = stage.costs == null ? null : storedCosts.read(stage.costs, box);
+    for (int done = 0; done < count; done += RUN) {
+      int length = Math.min(RUN, count - done);
+      if (stored == null) {
+        findSites(image.slice(done, length), done);
+      } else {
+        loadCosts(stored.slice(done, length), done);
+      }
     }
     sweep(count, (int) box.shape().stride(stage.firstAxis));
     if (stage.nextCosts != null) {
-      stage.nextCosts.write(box, storeCosts(storedCosts.spare(metric.costType(), count)));
+      Block next = storedCosts.spare(metric.costType(), count);
+      for (int done = 0; done < count; done += RUN) {
+        storeCosts(next, done, Math.min(count, done + RUN));
+      }
+      stage.nextCosts.write(box, next);
     }
     if (stage.result != null) {
       Block result = results.spare(stage.result.type(), count);
@@ -75,88 +83,76 @@ final class JavaLines implements Job.Worker {
         chooseLabels(count, stage.mask == null ? null : masks.read(stage.mask, box));
         gather(image, result);
       } else {
-        float[] distances = result.floats();
-        for (int i = 0; i < count; i++) {
-          distances[i] = metric.distance(costs[i]);
+        for (int done = 0; done < count; done += RUN) {
+          storeDistances(result.floats(), done, Math.min(count, done + RUN));
         }
       }
       stage.result.write(box, result);
     }
   }
 
-  private void findSites(Block image) {
+  private void findSites(Block image, int at) {
     long object = stage.search.expands ? 0 : metric.none;
     long background = metric.none - object;
-    for (int done = 0; done < image.length(); done += RUN) {
-      int count = Math.min(RUN, image.length() - done);
-      Conversions.toDoubles(image.slice(done, count), values, 0);
+    int count = image.length();
+    if (image.type() == PixelType.UINT16) {
+      short[] levels = image.shorts();
+      for (int i = 0, from = image.offset(); i < count; i++) {
+        costs[at + i] = levels[from + i] != 0 ? object : background;
+      }
+    } else {
+      Conversions.toDoubles(image, values, 0);
       for (int i = 0; i < count; i++) {
-        costs[done + i] = Math.abs(values[i]) > 0 ? object : background;
+        costs[at + i] = Math.abs(values[i]) > 0 ? object : background;
       }
     }
   }
 
   private void sweep(int count, int stride) {
-    int length = lines[0].length;
-    for (int sheet = 0; sheet < count; sheet += length * stride) {
-      for (int first = sheet; first < sheet + stride; first += lines.length) {
-        int abreast = Math.min(lines.length, sheet + stride - first);
-        if (stride == 1) {
-          System.arraycopy(costs, first, lines[0], 0, length);
-        } else {
-          copyLines(first, abreast, stride);
-        }
-        for (int line = 0; line < abreast; line++) {
-          envelope.solve(lines[line], first + line, stride);
-        }
+    int sheet = (int) metric.shape.size(stage.firstAxis) * stride;
+    for (int first = 0; first < count; first += sheet) {
+      if (stage.firstAxis == 0) {
+        envelope.solveRow(first);
+      } else {
+        envelope.solveAbreast(first, stride);
       }
     }
   }
 
-  private void copyLines(int first, int abreast, int stride) {
-    int length = lines[0].length;
-    // A few rows at a time stay in the fastest cache, even if they all fall into one of its sets.
-    for (int from = 0; from < length; from += ABREAST) {
-      int to = Math.min(length, from + ABREAST);
-      for (int line = 0; line < abreast; line++) {
-        long[] copy = lines[line];
-        for (int at = from; at < to; at++) {
-          copy[at] = costs[first + line + at * stride];
-        }
-      }
-    }
-  }
-
-  private void loadCosts(Block stored) {
+  private void loadCosts(Block stored, int at) {
     int from = stored.offset();
     int count = stored.length();
     if (metric.wide) {
       double[] bits = stored.doubles();
       for (int i = 0; i < count; i++) {
-        costs[i] = Double.doubleToRawLongBits(bits[from + i]);
+        costs[at + i] = Double.doubleToRawLongBits(bits[from + i]);
       }
     } else {
       int[] ints = stored.ints();
       for (int i = 0; i < count; i++) {
-        costs[i] = ints[from + i];
+        costs[at + i] = ints[from + i];
       }
     }
   }
 
-  private Block storeCosts(Block stored) {
-    int count = stored.length();
+  private void storeCosts(Block stored, int from, int to) {
     if (metric.wide) {
       double[] bits = stored.doubles();
-      for (int i = 0; i < count; i++) {
+      for (int i = from; i < to; i++) {
         bits[i] = Double.longBitsToDouble(costs[i]);
       }
     } else {
       int[] ints = stored.ints();
-      for (int i = 0; i < count; i++) {
+      for (int i = from; i < to; i++) {
         ints[i] = (int) costs[i];
       }
     }
-    return stored;
+  }
+
+  private void storeDistances(float[] distances, int from, int to) {
+    for (int i = from; i < to; i++) {
+      distances[i] = metric.distance(costs[i]);
+    }
   }
 
   /** Leaves in {@code nearest} the index of the label that each pixel gets, or -1 for none. */

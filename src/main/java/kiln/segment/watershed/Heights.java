@@ -1,5 +1,6 @@
 package kiln.segment.watershed;
 
+import kiln.core.Block;
 import kiln.core.PixelType;
 import kiln.device.SortKeys;
 
@@ -40,6 +41,26 @@ final class Heights {
       return SortKeys.of(Double.isNaN(value) ? Float.POSITIVE_INFINITY : (float) signed);
     }
     return Math.min((int) signed, OUTSIDE - 1);
+  }
+
+  /** Puts a row's heights into an array, within a mask unless that is null. */
+  void fill(Block relief, Block mask, int[] into, int at) {
+    if (mask != null && mask.type() == PixelType.UINT16 && relief.type() == PixelType.UINT16) {
+      fillFromLevels(relief, mask, into, at);
+      return;
+    }
+    for (int x = 0; x < relief.length(); x++) {
+      into[at + x] = mask == null || Math.abs(mask.get(x)) > 0 ? of(relief.get(x)) : OUTSIDE;
+    }
+  }
+
+  private void fillFromLevels(Block relief, Block mask, int[] into, int at) {
+    short[] levels = relief.shorts();
+    short[] marks = mask.shorts();
+    int sign = inverted ? -1 : 1;
+    for (int x = 0, level = relief.offset(), mark = mask.offset(); x < relief.length(); x++) {
+      into[at + x] = marks[mark + x] == 0 ? OUTSIDE : sign * (levels[level + x] & 0xffff);
+    }
   }
 
   /** Whether a region with this floor spills over a pass of this height. */

@@ -7,8 +7,10 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
+import kiln.core.Block;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
+import kiln.core.Blocks;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.PixelType;
@@ -77,7 +79,7 @@ public final class JavaWatershed {
    *
    * @param mask null for all pixels
    * @param seeds a label image, or null for the relief's minima
-   * @param labels of INT32. It is written last, so it may be one of the inputs.
+   * @param labels of INT32. It is written last, so it may be one of the inputs or a scratch image.
    */
   public static Basins flood(
       BlockSource mask,
@@ -98,9 +100,10 @@ public final class JavaWatershed {
 
   private Basins flood(BlockSink labels, Job job) {
     boolean[] open = new boolean[allTiles.length];
-    visit(allTiles, job.part(0, 0.3), (worker, tile) -> open[tile] = worker.begin());
+    visit(allTiles, job.part(0, 0.5), (worker, tile) -> open[tile] = worker.begin());
     crossPlateaus(open, job.quiet());
-    visit(allTiles, job.part(0.3, 0.6), (worker, tile) -> worker.findNodes());
+    int[] waiting = Arrays.stream(allTiles).filter(tile -> open[tile]).toArray();
+    visit(waiting, job.part(0.5, 0.6), (worker, tile) -> worker.resume());
     if (allTiles.length > 1) {
       visit(allTiles, job.part(0.6, 0.7), (worker, tile) -> worker.joinAcrossSides());
     }
@@ -113,8 +116,20 @@ public final class JavaWatershed {
     }
     int[] table = new int[regions.count()];
     Basins found = regions.number(rule.seeded, seedsFound, highestOutside.get(), table);
-    visit(allTiles, job.part(0.9, 1), (worker, tile) -> worker.paint(table, labels));
+    Blocks.copy(
+        Blocks.map(nodes, PixelType.INT32, (from, to) -> lookUp(from, table, to)),
+        labels,
+        job.part(0.9, 1));
     return found;
+  }
+
+  private static void lookUp(Block nodes, int[] table, Block labels) {
+    int[] from = nodes.ints();
+    int[] to = labels.ints();
+    for (int i = 0; i < nodes.length(); i++) {
+      int node = from[nodes.offset() + i];
+      to[labels.offset() + i] = node == TileBasins.NONE ? 0 : table[node];
+    }
   }
 
   /** Hands the steps on plateaus from tile to tile, until none falls. */
@@ -181,6 +196,7 @@ public final class JavaWatershed {
     private final TileBasins basins =
         new TileBasins(window, drainage, regions, window.newArray(), queue);
 
+    /** Returns whether a plateau goes on in another tile. If none does, it finds the nodes too. */
     boolean begin() {
       window.loadHeights(mask, relief, rule, heights);
       if (seeds != null) {
@@ -189,6 +205,9 @@ public final class JavaWatershed {
       }
       boolean open = drainage.begin(heights, labels);
       window.store(drainage.states, states);
+      if (!open) {
+        findNodes();
+      }
       return open;
     }
 
@@ -201,15 +220,15 @@ public final class JavaWatershed {
       return changed;
     }
 
-    void findNodes() {
+    /** Finds the nodes of a tile that had to wait for others. */
+    void resume() {
       window.load(states, Drainage.OUTSIDE, drainage.states);
       if (seeds != null) {
         window.loadSeeds(seeds, labels);
       } else if (rule.merges()) {
-        window.loadHeights(drainage.states, Drainage.OUTSIDE, relief, rule, heights);
+        window.loadHeights(mask, relief, rule, heights);
       }
-      basins.findNodes(seeds != null ? labels : heights, seeds != null);
-      window.store(basins.nodes, nodes);
+      findNodes();
     }
 
     void joinAcrossSides() {
@@ -223,15 +242,12 @@ public final class JavaWatershed {
 
     Passes passes(int[] roots) {
       window.load(nodes, TileBasins.NONE, basins.nodes);
-      basins.lookUp(roots, TileBasins.NONE);
-      window.loadHeights(basins.nodes, TileBasins.NONE, relief, rule, heights);
-      return basins.findPasses(heights, rule);
+      return basins.findPasses(roots, window.someHeights(relief, rule), rule);
     }
 
-    void paint(int[] table, BlockSink sink) {
-      window.load(nodes, TileBasins.NONE, basins.nodes);
-      basins.lookUp(table, 0);
-      window.store(basins.nodes, sink);
+    private void findNodes() {
+      basins.findNodes(seeds != null ? labels : heights, seeds != null);
+      window.store(basins.nodes, nodes);
     }
 
     private int highestSeedOutside() {

@@ -1,8 +1,8 @@
 package kiln.segment.watershed;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /** Finds the parts of basins in one tile, how they go on in others, and the passes between them. */
 final class TileBasins {
@@ -21,6 +21,18 @@ final class TileBasins {
   private final int[] stack;
   private final int[] recent = new int[RECENT_PASSES];
 
+  /** The number of the neighbour that lies opposite each. */
+  private final int[] opposites;
+
+  /** The offsets of the later neighbours, filled up with zeros to a multiple of four. */
+  private final int[] fours;
+
+  /** The tile's nodes so far. */
+  private int count;
+
+  private int[] floors = new int[0];
+  private long[] firstPixels = new long[0];
+
   /** Takes two arrays of the window's layout: for the nodes, and for a stack. */
   TileBasins(Window window, Drainage drainage, Regions regions, int[] nodes, int[] stack) {
     this.window = window;
@@ -29,6 +41,16 @@ final class TileBasins {
     this.nodes = nodes;
     this.stack = stack;
     offsets = window.offsets;
+    opposites = new int[offsets.length];
+    fours = new int[offsets.length / 2 + 3 & -4];
+    for (int n = 0, later = 0; n < offsets.length; n++) {
+      while (offsets[opposites[n]] != -offsets[n]) {
+        opposites[n]++;
+      }
+      if (offsets[n] > 0) {
+        fours[later++] = offsets[n];
+      }
+    }
   }
 
   /**
@@ -38,107 +60,136 @@ final class TileBasins {
    */
   void findNodes(int[] values, boolean seeded) {
     Arrays.fill(nodes, NONE);
-    IntStream.Builder floors = IntStream.builder();
-    LongStream.Builder firstPixels = LongStream.builder();
-    int[] states = drainage.states;
-    int count = 0;
+    count = 0;
     for (int row : window.rows) {
-      for (int pixel = row, end = row + window.width; pixel < end; pixel++) {
-        if (states[pixel] != Drainage.OUTSIDE && nodes[pixel] == NONE) {
-          int last = follow(pixel, count);
-          if (last >= 0) {
-            boolean leaves = drainage.downhill(last) >= 0;
-            floors.add(leaves ? Regions.NO_FLOOR : seeded ? -values[last] : values[last]);
-            firstPixels.add(window.pixelAt(pixel));
-            if (!leaves) {
-              fill(last, seeded ? values : null);
-            }
-            count++;
-          }
-        }
-      }
+      findNodes(row, values, seeded);
     }
-    int first = regions.add(floors.build().toArray(), firstPixels.build().toArray());
-    for (int i = 0; i < nodes.length; i++) {
-      nodes[i] += first & ~(nodes[i] >> 31);
+    int first = regions.add(Arrays.copyOf(floors, count), Arrays.copyOf(firstPixels, count));
+    for (int row : window.rows) {
+      renumber(row, first);
     }
   }
 
   /** Joins the core's nodes to those of the margin that they drain to or share a bottom with. */
   void joinAcrossSides(int[] seeds) {
     IntStream.Builder pairs = IntStream.builder();
-    int[] states = drainage.states;
     for (int row : window.rows) {
       for (int pixel = row, step = window.borderStep(row);
           pixel < row + window.width;
           pixel += step) {
-        if (states[pixel] == Drainage.MINIMUM || states[pixel] == Drainage.SEED) {
-          int joined = nodes[pixel];
-          for (int offset : offsets) {
-            if (sameBottom(pixel, pixel + offset, seeds) && nodes[pixel + offset] != joined) {
-              joined = nodes[pixel + offset];
-              pairs.add(nodes[pixel]).add(joined);
-            }
-          }
-        } else {
-          int below = drainage.downhill(pixel);
-          if (below >= 0 && !window.inCore[below]) {
-            pairs.add(nodes[pixel]).add(nodes[below]);
-          }
+        if (nodes[pixel] != NONE) {
+          addLinks(pixel, seeds, pairs);
         }
       }
     }
     regions.joinPairs(pairs.build().toArray());
   }
 
-  /** Replaces every node by its entry in a table, and the background's by a value. */
-  void lookUp(int[] table, int background) {
-    for (int i = 0; i < nodes.length; i++) {
-      nodes[i] = nodes[i] == NONE ? background : table[nodes[i]];
-    }
-  }
-
-  /** The passes to later pixels that a basin could spill over. The nodes must be roots. */
-  Passes findPasses(int[] heights, Heights rule) {
+  /** The passes to later pixels that a basin could spill over. */
+  Passes findPasses(int[] roots, IntUnaryOperator heights, Heights rule) {
     Passes passes = new Passes();
-    int[] later = Arrays.stream(offsets).filter(offset -> offset > 0).toArray();
     for (int row : window.rows) {
-      for (int pixel = row, end = row + window.width; pixel < end; pixel++) {
-        int own = nodes[pixel];
-        if (own != NONE && touchesAnother(pixel, later)) {
-          for (int offset : later) {
-            int other = nodes[pixel + offset];
-            if (other != own && other != NONE) {
-              offer(passes, heights, rule, pixel, pixel + offset);
-            }
-          }
-        }
+      int end = row + window.width;
+      for (int pixel = nextBorder(row, end); pixel < end; pixel = nextBorder(pixel + 1, end)) {
+        offer(passes, roots, heights, rule, pixel);
       }
     }
     return passes;
   }
 
+  private void findNodes(int row, int[] values, boolean seeded) {
+    int[] states = drainage.states;
+    for (int pixel = row, end = row + window.width; pixel < end; pixel++) {
+      if (states[pixel] != Drainage.OUTSIDE && nodes[pixel] == NONE) {
+        int last = follow(pixel, count);
+        if (last >= 0) {
+          addNode(pixel, last, values, seeded);
+        }
+      }
+    }
+  }
+
+  /** Records the node whose first pixel's path ends at another. */
+  private void addNode(int pixel, int last, int[] values, boolean seeded) {
+    if (count == floors.length) {
+      floors = Arrays.copyOf(floors, 64 + 2 * count);
+      firstPixels = Arrays.copyOf(firstPixels, floors.length);
+    }
+    boolean leaves = drainage.downhill(last) >= 0;
+    floors[count] = leaves ? Regions.NO_FLOOR : seeded ? -values[last] : values[last];
+    firstPixels[count++] = window.pixelAt(pixel);
+    if (!leaves) {
+      fill(last, seeded ? values : null);
+    }
+  }
+
+  private void renumber(int row, int first) {
+    for (int i = row, end = row + window.width; i < end; i++) {
+      nodes[i] += first & ~(nodes[i] >> 31);
+    }
+  }
+
+  private void addLinks(int pixel, int[] seeds, IntStream.Builder pairs) {
+    int state = drainage.states[pixel];
+    if (state == Drainage.MINIMUM || state == Drainage.SEED) {
+      int joined = nodes[pixel];
+      for (int offset : offsets) {
+        if (sameBottom(pixel, pixel + offset, seeds) && nodes[pixel + offset] != joined) {
+          joined = nodes[pixel + offset];
+          pairs.add(nodes[pixel]).add(joined);
+        }
+      }
+    } else {
+      int below = drainage.downhill(pixel);
+      if (!window.inCore[below]) {
+        pairs.add(nodes[pixel]).add(nodes[below]);
+      }
+    }
+  }
+
+  /** The next pixel that has a later neighbour in another node, or the end. */
+  private int nextBorder(int from, int end) {
+    int pixel = from;
+    while (pixel < end && (nodes[pixel] == NONE || !touchesAnother(pixel))) {
+      pixel++;
+    }
+    return pixel;
+  }
+
   /** Few pixels do, and this finds them without a branch for each neighbour. */
-  private boolean touchesAnother(int pixel, int[] steps) {
+  private boolean touchesAnother(int pixel) {
+    int own = nodes[pixel];
     int differences = 0;
-    for (int step : steps) {
-      int other = nodes[pixel + step];
-      differences |= (other ^ nodes[pixel]) & ~(other >> 31);
+    for (int n = 0; n < fours.length; n += 4) {
+      differences |= differs(own, pixel + fours[n]) | differs(own, pixel + fours[n + 1]);
+      differences |= differs(own, pixel + fours[n + 2]) | differs(own, pixel + fours[n + 3]);
     }
     return differences != 0;
   }
 
-  private void offer(Passes passes, int[] heights, Heights rule, int earlier, int later) {
-    int owner = heights[earlier] > heights[later] ? earlier : later;
-    int other = earlier + later - owner;
-    int highestFloor = Math.max(regions.floor(nodes[owner]), regions.floor(nodes[other]));
-    if (rule.isShallow(highestFloor, heights[owner])) {
-      int n = 0;
-      while (owner + offsets[n] != other) {
-        n++;
+  private int differs(int node, int pixel) {
+    return (nodes[pixel] ^ node) & ~(nodes[pixel] >> 31);
+  }
+
+  private void offer(
+      Passes passes, int[] roots, IntUnaryOperator heights, Heights rule, int pixel) {
+    int own = roots[nodes[pixel]];
+    int ownHeight = Heights.OUTSIDE;
+    for (int n = 0; n < offsets.length; n++) {
+      int next = pixel + offsets[n];
+      if (next > pixel && nodes[next] != NONE && roots[nodes[next]] != own) {
+        int other = roots[nodes[next]];
+        ownHeight = ownHeight == Heights.OUTSIDE ? heights.applyAsInt(pixel) : ownHeight;
+        int nextHeight = heights.applyAsInt(next);
+        int height = Math.max(ownHeight, nextHeight);
+        if (rule.isShallow(Math.max(regions.floor(own), regions.floor(other)), height)) {
+          long order =
+              ownHeight > nextHeight
+                  ? window.pixelAt(pixel) * offsets.length + n
+                  : window.pixelAt(next) * offsets.length + opposites[n];
+          passes.add(own, other, height, order, recent);
+        }
       }
-      long order = window.pixelAt(owner) * offsets.length + n;
-      passes.add(nodes[owner], nodes[other], heights[owner], order, recent);
     }
   }
 

@@ -1,6 +1,7 @@
 package kiln.segment.watershed;
 
 import java.util.Arrays;
+import java.util.function.IntUnaryOperator;
 import kiln.core.Block;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
@@ -38,7 +39,9 @@ final class Window {
   private final int planeLength;
   private final int marginZ;
   private final double[] values;
-  private final Scratch[] scratches = new Scratch[PixelType.values().length];
+  private final Scratch reliefs = new Scratch();
+  private final Scratch masks = new Scratch();
+  private final Scratch ints = new Scratch();
   private Box core;
   private Box read;
 
@@ -52,7 +55,6 @@ final class Window {
     inCore = new boolean[planeLength * ((int) largest.size(2) + 2 * marginZ)];
     offsets = new Neighbours(grid).offsets(rowLength, planeLength);
     values = new double[rowLength];
-    Arrays.setAll(scratches, type -> new Scratch());
   }
 
   int[] newArray() {
@@ -89,48 +91,43 @@ final class Window {
 
   /** Reads the relief's heights, within a mask unless that is null. */
   void loadHeights(BlockSource mask, BlockSource relief, Heights rule, int[] into) {
-    Arrays.fill(into, Heights.OUTSIDE);
-    forEachRow(
-        mask == null ? relief : mask,
-        (at, count) -> {
-          for (int x = 0; x < count; x++) {
-            if (mask == null || Math.abs(values[x]) > 0) {
-              into[at + x] = mask == null || mask == relief ? rule.of(values[x]) : 0;
-            }
-          }
-        });
-    if (mask != null && mask != relief) {
-      loadHeights(into, Heights.OUTSIDE, relief, rule, into);
+    Block all = reliefs.read(relief, read);
+    Block inside = mask == null ? null : mask == relief ? all : masks.read(mask, read);
+    int length = (int) read.size(0);
+    if (all.length() < into.length) {
+      Arrays.fill(into, Heights.OUTSIDE);
+    }
+    for (int row = 0; row * length < all.length(); row++) {
+      Block marks = inside == null ? null : inside.slice(row * length, length);
+      rule.fill(all.slice(row * length, length), marks, into, rowStart(read, row));
     }
   }
 
-  /** Reads the relief's heights, except where another array has the mark of the background. */
-  void loadHeights(int[] marks, int background, BlockSource relief, Heights rule, int[] into) {
-    forEachRow(
-        relief,
-        (at, count) -> {
-          for (int x = 0; x < count; x++) {
-            if (marks[at + x] != background) {
-              into[at + x] = rule.of(values[x]);
-            }
-          }
-        });
+  /** Reads the relief, for work that needs the heights of only a few pixels. */
+  IntUnaryOperator someHeights(BlockSource relief, Heights rule) {
+    Block all = reliefs.read(relief, read);
+    int first = rowStart(read, 0);
+    int length = (int) read.size(0);
+    int area = length * (int) read.size(1);
+    return index -> {
+      int z = (index - first) / planeLength;
+      int rest = index - first - z * planeLength;
+      return rule.of(all.get(z * area + rest / rowLength * length + rest % rowLength));
+    };
   }
 
   /** Reads the seeds' labels. Beyond the image's sides they are undefined. */
   void loadSeeds(BlockSource seeds, int[] into) {
-    forEachRow(
-        seeds,
-        (at, count) -> {
-          for (int x = 0; x < count; x++) {
-            into[at + x] = Basins.seedLabel(values[x]);
-          }
-        });
+    Block all = masks.read(seeds, read);
+    int length = (int) read.size(0);
+    for (int row = 0; row * length < all.length(); row++) {
+      toLabels(all.slice(row * length, length), into, rowStart(read, row));
+    }
   }
 
   /** Reads an image of INT32, which has the value {@code beyond} past its sides. */
   void load(BlockSource image, int beyond, int[] into) {
-    Block block = scratchFor(image.type()).read(image, read);
+    Block block = ints.read(image, read);
     int length = (int) read.size(0);
     if (block.length() < into.length) {
       Arrays.fill(into, beyond);
@@ -143,24 +140,18 @@ final class Window {
 
   /** Writes the core to an image of INT32. */
   void store(int[] from, BlockSink image) {
-    Block block = scratchFor(image.type()).spare(PixelType.INT32, rows.length * width);
+    Block block = ints.spare(PixelType.INT32, rows.length * width);
     for (int row = 0; row < rows.length; row++) {
       System.arraycopy(from, rows[row], block.ints(), row * width, width);
     }
     image.write(core, block);
   }
 
-  private void forEachRow(BlockSource image, Row action) {
-    Block block = scratchFor(image.type()).read(image, read);
-    int length = (int) read.size(0);
-    for (int row = 0; row * length < block.length(); row++) {
-      Conversions.toDoubles(block.slice(row * length, length), values, 0);
-      action.take(rowStart(read, row), length);
+  private void toLabels(Block seeds, int[] into, int at) {
+    Conversions.toDoubles(seeds, values, 0);
+    for (int x = 0; x < seeds.length(); x++) {
+      into[at + x] = Basins.seedLabel(values[x]);
     }
-  }
-
-  private Scratch scratchFor(PixelType type) {
-    return scratches[type.ordinal()];
   }
 
   /** The index at which a row of a box begins. */
@@ -170,10 +161,5 @@ final class Window {
     long y = box.min(1) - core.min(1) + MARGIN + row % height;
     long z = box.min(2) - core.min(2) + marginZ + row / height;
     return (int) (z * planeLength + y * rowLength + x);
-  }
-
-  /** Takes the first {@code count} values, which belong at an index. */
-  private interface Row {
-    void take(int at, int count);
   }
 }
