@@ -42,6 +42,9 @@ public final class Segmentation {
         (engine, job) -> {
           HostSegmenting segmenting = new HostSegmenting(source, options);
           try (SlabLabelling labelling = segmenting.start(engine, ScratchImages.HEAP, job)) {
+            if (segmenting.exceededDevice()) {
+              job.notice(HostSegmenting.TOO_LARGE);
+            }
             int count = labelling.count();
             labelling.paint(labels, false);
             return new Segments<>(Imgs.wrap(labels, new IntType()), count, segmenting.diameter());

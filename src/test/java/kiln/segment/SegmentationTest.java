@@ -4,22 +4,32 @@ import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
+import static org.junit.Assume.assumeTrue;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import kiln.core.BlockSource;
 import kiln.core.Blocks;
 import kiln.core.Budget;
 import kiln.core.Imgs;
+import kiln.core.Monitor;
 import kiln.core.PixelType;
 import kiln.core.Planes;
+import kiln.core.ScratchImages;
 import kiln.core.Shape;
 import kiln.core.UsageException;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.label.LabelOptions;
+import kiln.label.connect.LabelEngine;
+import kiln.label.connect.SlabLabelling;
+import kiln.segment.method.HostSegmenting;
 import kiln.testing.Engine;
 import kiln.testing.Images;
 import kiln.testing.OnEveryEngine;
@@ -35,11 +45,11 @@ public class SegmentationTest extends OnEveryEngine {
 
   @Test
   public void touchingDiscsOfAnySizeComeApart() {
-    for (double diameter : new double[] {10, 16, 45}) {
+    for (double diameter : new double[] {6, 7, 10, 16, 45}) {
       Scene scene = new Scene(diameter, 2, 2, 0);
       Segments<Img<IntType>> found = segment(scene.image(PixelType.UINT8, PLAIN), DEFAULTS);
       scene.assertFound(labels(found));
-      assertEquals(diameter, found.diameter(), 0.45 * diameter);
+      assertEquals(diameter, found.diameter(), 0.3 * diameter);
     }
   }
 
@@ -47,7 +57,7 @@ public class SegmentationTest extends OnEveryEngine {
   public void theTypeTheRangeTheLightAndTheNoiseDoNotMatter() {
     assertFound(PixelType.UINT8, (light, noise, x, y) -> light > 0.5 ? 1 : 0);
     assertFound(PixelType.INT16, (light, noise, x, y) -> -900 + 30 * light + noise);
-    assertFound(PixelType.FLOAT32, (light, noise, x, y) -> 1e-9 * (light + 0.25 * noise));
+    assertFound(PixelType.FLOAT32, (light, noise, x, y) -> 1e-9 * (light + 0.3 * noise));
     assertFound(PixelType.FLOAT64, (light, noise, x, y) -> 1e12 * (light + 0.05 * noise));
     assertFound(PixelType.INT32, (light, noise, x, y) -> (x + 90) * (200 + 100 * light + noise));
   }
@@ -115,6 +125,79 @@ public class SegmentationTest extends OnEveryEngine {
       SegmentOptions walls = DEFAULTS.withAppearance(Appearance.WALLS).withDiameter(20);
       assertEquals(0, segment(image, walls).count());
     }
+  }
+
+  @Test
+  public void noiseThatNeighboursShareHasNoObjectsAndHidesNone() {
+    int width = (int) PAIRS.shape.size(0);
+    double[] discs = Images.values(PAIRS.image(PixelType.FLOAT32, (light, noise, x, y) -> light));
+    for (int box : new int[] {2, 3, 5}) {
+      double[] white = new Random(box).doubles(discs.length + box * (width + 1)).toArray();
+      IntToDoubleFunction blurred =
+          i ->
+              IntStream.range(0, box * box)
+                      .mapToDouble(n -> white[i + n / box * width + n % box])
+                      .sum()
+                  / box;
+      Planes empty = Images.of(PixelType.FLOAT32, PAIRS.shape, blurred);
+      assertEquals(0, segment(empty, DEFAULTS).count());
+      assertEquals(0, segment(empty, DEFAULTS.withDiameter(8)).count());
+      Planes few =
+          Images.of(
+              PixelType.FLOAT32,
+              PAIRS.shape,
+              i ->
+                  blurred.applyAsDouble(i) + (i % width < 53 && i / width < 41 ? 3 * discs[i] : 0));
+      assertEquals("box " + box, 2, segment(few, DEFAULTS).count());
+    }
+  }
+
+  @Test
+  public void theFlawsOfAnEmptyFieldAreNoObjects() {
+    double[] rows = new Random(7).doubles(PAIRS.shape.size(1)).toArray();
+    Scene.Camera[] cameras = {
+      (light, noise, x, y) -> 1000 - 0.04 * ((x - 70) * (x - 70) + (y - 60) * (y - 60)) + 5 * noise,
+      (light, noise, x, y) -> 100 + 2 * x + y + 2 * noise,
+      (light, noise, x, y) -> 100 + 30 * rows[y] + 3 * noise,
+      (light, noise, x, y) -> x == 90 || x % 31 < 2 && y % 29 == 3 ? 4000 : 100 + 3 * noise
+    };
+    for (Scene.Camera camera : cameras) {
+      Planes image = PAIRS.image(PixelType.UINT16, camera);
+      assertEquals(0, segment(image, DEFAULTS).count());
+      assertEquals(0, segment(image, DEFAULTS.withDiameter(16)).count());
+    }
+  }
+
+  @Test
+  public void aDeviceGetsTheImageOnceAndTheHostKeepsNothing() {
+    assumeTrue(engine != Engine.JAVA);
+    Planes image = PAIRS.image(PixelType.UINT16, PLAIN);
+    LongAdder read = new LongAdder();
+    BlockSource counted =
+        Blocks.source(
+            image.shape(),
+            image.type(),
+            (start, block) -> {
+              read.add(block.length());
+              image.read(start, block);
+            });
+    ScratchImages none =
+        (shape, type) -> {
+          throw new AssertionError("An image of " + shape + " came to the host.");
+        };
+    Planes labels = Planes.allocate(image.shape(), PixelType.INT32);
+    LabelEngine.run(
+        engine.execution(),
+        (labeller, job) -> {
+          try (SlabLabelling found =
+              new HostSegmenting(counted, DEFAULTS).start(labeller, none, job)) {
+            found.count();
+            found.paint(labels, false);
+            return null;
+          }
+        });
+    PAIRS.assertFound(Blocks.readAll(labels, PixelType.INT32).ints());
+    assertEquals(image.shape().count(), read.sum());
   }
 
   @Test
@@ -196,8 +279,17 @@ public class SegmentationTest extends OnEveryEngine {
     assertArrayEquals(
         IntStream.rangeClosed(0, scene.centres.size()).toArray(),
         Arrays.stream(whole).distinct().toArray());
-    Execution tight = engine.execution().withMemory(Budget.MIB);
+    List<String> notes = new ArrayList<>();
+    Monitor monitor =
+        new Monitor() {
+          @Override
+          public void notice(String message) {
+            notes.add(message);
+          }
+        };
+    Execution tight = engine.execution().withMemory(Budget.MIB).withMonitor(monitor);
     assertArrayEquals(whole, labels(Segmentation.segment(Imgs.wrap(image), DEFAULTS, tight)));
+    assertEquals(engine != Engine.JAVA, notes.contains(HostSegmenting.TOO_LARGE));
     if (engine != Engine.JAVA) {
       try (Scope scope = engine.execution().open()) {
         Segments<DeviceImage> found = Segmentation.segment(scope, scope.upload(image), DEFAULTS);
@@ -210,9 +302,12 @@ public class SegmentationTest extends OnEveryEngine {
   @Test
   public void tinyAndThinImagesWork() {
     for (Shape shape : Arrays.asList(Shape.of(1, 1), Shape.of(40, 1), Shape.of(1, 5, 9))) {
-      Planes image = Images.of(PixelType.UINT8, shape, i -> i > 17 && i < 23 ? 200 : 0);
+      Planes image = Images.of(PixelType.UINT8, shape, i -> i >= 20 && i < 25 ? 200 : 0);
       segment(image, DEFAULTS);
-      assertEquals(shape.count() > 1 ? 1 : 0, segment(image, DEFAULTS.withDiameter(4)).count());
+      assertEquals(
+          shape.toString(),
+          shape.count() > 1 ? 1 : 0,
+          segment(image, DEFAULTS.withDiameter(4)).count());
     }
   }
 

@@ -37,6 +37,10 @@ public final class SegmentFinder implements ObjectFinder {
       job.notice(
           "Where the diameter is NaN, nothing stands out. If there are objects, give 'diameter'.");
     }
+    // All parts have one size, so the first speaks for them.
+    if (segmenting.exceededDevice() && diameters.isEmpty()) {
+      job.notice(HostSegmenting.TOO_LARGE);
+    }
     diameters.put(site, segmenting.diameter());
     return labelling;
   }

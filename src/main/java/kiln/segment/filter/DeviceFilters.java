@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import kiln.core.Block;
+import kiln.core.Conversions;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.PixelType;
@@ -111,21 +112,32 @@ public final class DeviceFilters extends Filters<DeviceImage> {
   }
 
   @Override
-  void despeckle(DeviceImage image, DeviceImage to) {
-    gather("despeckle", image, 5, k -> k, to);
+  int[] read(DeviceImage image) {
+    int count = (int) image.shape().count();
+    Block ints = Block.allocate(PixelType.INT32, count);
+    Conversions.convert(scope.transfers().download(image.buffer(), 0, image.type(), count), ints);
+    return ints.ints();
   }
 
   @Override
-  void smooth(DeviceImage image, int axis, int[] weights, DeviceImage to) {
-    Buffer table =
-        uploadedWeights.computeIfAbsent(
-            IntBuffer.wrap(weights), key -> scope.bufferOf(Block.wrap(PixelType.INT32, weights)));
-    slide("smoothAlong", image, axis, weights.length - 1, k -> k.arg(table), to);
+  void despeckle(DeviceImage image, int margin, DeviceImage to) {
+    gather("despeckle", image, 5, k -> k.arg(margin), to);
   }
 
   @Override
-  void extreme(DeviceImage image, int axis, int radius, boolean highest, DeviceImage to) {
-    slide("extremeAlong", image, axis, radius, k -> k.arg(highest ? 0 : Levels.TOP), to);
+  int slide(DeviceImage image, Window[] windows, int axis, DeviceImage to) {
+    Window window = windows[axis];
+    if (window instanceof Weighted) {
+      int[] weights = ((Weighted) window).weights;
+      Buffer table =
+          uploadedWeights.computeIfAbsent(
+              IntBuffer.wrap(weights), key -> scope.bufferOf(Block.wrap(PixelType.INT32, weights)));
+      slide("smoothAlong", image, axis, window.radius, k -> k.arg(table), to);
+    } else {
+      int flip = ((Extreme) window).highest ? 0 : Levels.TOP;
+      slide("extremeAlong", image, axis, window.radius, k -> k.arg(flip), to);
+    }
+    return axis + 1;
   }
 
   @Override

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import kiln.core.Internal;
@@ -45,20 +44,19 @@ public abstract class Filters<I extends Samples> {
 
   /**
    * Keeps each pixel within the range of its four neighbours in the plane, which removes single hot
-   * and dead pixels. A pixel of level 0 stays so, as does one that has no other neighbours.
+   * and dead pixels. A pixel of level 0 stays so, as does one whose upper limit would be 0.
+   *
+   * <p>Pairs and lines of hot pixels go too. For those, the upper limit is the higher neighbour
+   * along x or along y, whichever is lower. That limit holds if the pixel exceeds it by more than a
+   * margin, plus twice the limit's height above the lowest neighbour.
    */
-  public final I despeckle(I image) {
-    return make(image.shape(), PixelType.UINT16, to -> despeckle(image, to));
+  public final I despeckle(I image, int margin) {
+    return make(image.shape(), PixelType.UINT16, to -> despeckle(image, margin, to));
   }
 
   /** A Gaussian filter with a standard deviation for each axis. Each axis rounds to levels. */
   public final I smooth(I image, double[] sigmas) {
-    return alongAxes(
-        image,
-        axis -> {
-          int[] weights = Gaussian.weights(sigmas[axis]);
-          return axis > 0 && weights.length == 1 ? null : (a, b) -> smooth(a, axis, weights, b);
-        });
+    return alongAxes(image, axis -> new Weighted(Gaussian.weights(sigmas[axis])));
   }
 
   /** The lowest level in a box around each pixel. */
@@ -89,8 +87,8 @@ public abstract class Filters<I extends Samples> {
             .withConnectivity(6)
             .withSizes(0, largest)
             .withExcludeEdges(true);
-    I labels = make(mask.shape(), PixelType.INT32, to -> label(mask, holes, to));
-    return replace(labels, apply(Formula.EITHER, mask, labels));
+    return applyToNew(
+        Formula.EITHER, mask.shape(), PixelType.INT32, to -> label(mask, holes, to), mask);
   }
 
   /** Every so manyth pixel along each of three axes, from the first on. */
@@ -98,6 +96,13 @@ public abstract class Filters<I extends Samples> {
     long[] sizes = new long[3];
     Arrays.setAll(sizes, axis -> (image.shape().size(axis) + steps[axis] - 1) / steps[axis]);
     return make(Shape.of(sizes), PixelType.UINT16, to -> thin(image, steps, to));
+  }
+
+  /** The levels of {@link #thin}, on the host. */
+  public final int[] sample(I image, int[] steps) {
+    I thinned = thin(image, steps);
+    free(thinned);
+    return read(thinned);
   }
 
   /**
@@ -125,15 +130,20 @@ public abstract class Filters<I extends Samples> {
     return make(images.get(0).shape(), PixelType.UINT16, to -> apply(formula, images, four, to));
   }
 
+  /**
+   * Applies a formula whose first image some work writes, and nothing else needs.
+   *
+   * @param b the formula's second image, or null if it has none
+   */
+  public I applyToNew(
+      Formula formula, Shape shape, PixelType type, Consumer<I> fill, I b, int... constants) {
+    I a = make(shape, type, fill);
+    return replace(a, b == null ? apply(formula, a, constants) : apply(formula, a, b, constants));
+  }
+
   /** A new image that some work fills. */
   public final I make(Shape shape, PixelType type, Consumer<I> fill) {
-    job().checkCancelled();
-    I image =
-        spare.stream()
-            .filter(each -> each.type() == type && each.shape().equals(shape))
-            .findFirst()
-            .orElseGet(() -> create(shape, type));
-    spare.remove(image);
+    I image = take(shape, type);
     fill.accept(image);
     return image;
   }
@@ -153,11 +163,12 @@ public abstract class Filters<I extends Samples> {
 
   abstract void convert(I image, Levels levels, I to);
 
-  abstract void despeckle(I image, I to);
+  abstract int[] read(I image);
 
-  abstract void smooth(I image, int axis, int[] weights, I to);
+  abstract void despeckle(I image, int margin, I to);
 
-  abstract void extreme(I image, int axis, int radius, boolean highest, I to);
+  /** Filters along an axis, and perhaps the next. Returns the first axis that is still to do. */
+  abstract int slide(I image, Window[] windows, int axis, I to);
 
   abstract void thin(I image, int[] steps, I to);
 
@@ -170,25 +181,37 @@ public abstract class Filters<I extends Samples> {
   private I extreme(I image, int[] radii, boolean highest) {
     return alongAxes(
         image,
-        axis -> {
-          int radius = (int) Math.min(radii[axis], image.shape().size(axis) - 1);
-          return axis > 0 && radius == 0 ? null : (a, b) -> extreme(a, axis, radius, highest, b);
-        });
+        axis -> new Extreme((int) Math.min(radii[axis], image.shape().size(axis) - 1), highest));
   }
 
-  /** Runs a pass along x, and then along each further axis that has one and is longer than 1. */
-  private I alongAxes(I image, IntFunction<BiConsumer<I, I>> passes) {
+  /** Runs a pass along x, and then along each further axis on which its window changes anything. */
+  private I alongAxes(I image, IntFunction<Window> windowOfAxis) {
+    Window[] windows = new Window[3];
+    Arrays.setAll(windows, a -> image.shape().size(a) == 1 ? Window.NONE : windowOfAxis.apply(a));
     I current = image;
-    for (int axis = 0; axis < image.shape().rank(); axis++) {
-      BiConsumer<I, I> pass = axis > 0 && image.shape().size(axis) == 1 ? null : passes.apply(axis);
-      if (pass != null) {
+    for (int axis = 0; axis < windows.length; ) {
+      if (axis > 0 && windows[axis].radius == 0) {
+        axis++;
+      } else {
         I from = current;
-        current = make(image.shape(), PixelType.UINT16, to -> pass.accept(from, to));
+        current = take(image.shape(), PixelType.UINT16);
+        axis = slide(from, windows, axis, current);
         if (from != image) {
           free(from);
         }
       }
     }
     return current;
+  }
+
+  /** An image with any contents, which is a freed one if there is any of its kind. */
+  private I take(Shape shape, PixelType type) {
+    job().checkCancelled();
+    for (int i = 0; i < spare.size(); i++) {
+      if (spare.get(i).type() == type && spare.get(i).shape().equals(shape)) {
+        return spare.remove(i);
+      }
+    }
+    return create(shape, type);
   }
 }

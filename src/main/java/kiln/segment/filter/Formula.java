@@ -1,5 +1,6 @@
 package kiln.segment.filter;
 
+import kiln.core.Block;
 import kiln.core.Internal;
 
 /**
@@ -12,9 +13,9 @@ public enum Formula {
   /** {@code a - b}, or 0 if that is negative. */
   DIFFERENCE("differenceOfLevels") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
-      for (int i = 0; i < count; i++) {
-        a[i] = Levels.higher(0, a[i] - b[i]);
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
+      for (int i = 0; i < to.length(); i++) {
+        put(to, i, Math.max(0, at(a, i) - at(b, i)));
       }
     }
   },
@@ -22,9 +23,9 @@ public enum Formula {
   /** {@code a}, but {@code k[0]} where {@code b} is 0. */
   REPLACE_MISSING("replaceMissing") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
-      for (int i = 0; i < count; i++) {
-        a[i] = b[i] == 0 ? k[0] : a[i];
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
+      for (int i = 0; i < to.length(); i++) {
+        put(to, i, at(b, i) == 0 ? k[0] : at(a, i));
       }
     }
   },
@@ -32,9 +33,9 @@ public enum Formula {
   /** The top level where {@code a} is not 0. */
   PRESENCE("markPresent") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
-      for (int i = 0; i < count; i++) {
-        a[i] = a[i] == 0 ? 0 : Levels.TOP;
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
+      for (int i = 0; i < to.length(); i++) {
+        put(to, i, at(a, i) == 0 ? 0 : Levels.TOP);
       }
     }
   },
@@ -42,9 +43,10 @@ public enum Formula {
   /** {@code a} divided by its weight {@code b}, for which the top level stands for 1. */
   REWEIGHT("reweight") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
-      for (int i = 0; i < count; i++) {
-        a[i] = (int) Math.min(Levels.TOP, (long) a[i] * Levels.TOP / Math.max(1, b[i]));
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
+      for (int i = 0; i < to.length(); i++) {
+        long level = (long) at(a, i) * Levels.TOP / Math.max(1, at(b, i));
+        put(to, i, (int) Math.min(Levels.TOP, level));
       }
     }
   },
@@ -55,24 +57,27 @@ public enum Formula {
    */
   FOREGROUND("markForeground") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
       int floor = k[0];
       int peak = k[1];
       int base = k[2];
       int share = k[3];
-      for (int i = 0; i < count; i++) {
+      for (int i = 0; i < to.length(); i++) {
+        int own = at(a, i);
+        int highest = at(b, i);
         // The sign bit is set if all three differences are negative.
-        a[i] = (floor - a[i] & peak - b[i] & share * (b[i] - base) - 256 * (a[i] - base)) >>> 31;
+        int signs = floor - own & peak - highest & share * (highest - base) - 256 * (own - base);
+        put(to, i, signs >>> 31);
       }
     }
   },
 
-  /** 1 where {@code a} or the INT32 image {@code b} is not 0. */
+  /** 1 where the INT32 image {@code a} or {@code b} is not 0. */
   EITHER("markEither") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
-      for (int i = 0; i < count; i++) {
-        a[i] = -(a[i] | b[i]) >>> 31;
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
+      for (int i = 0; i < to.length(); i++) {
+        put(to, i, -(a.ints()[a.offset() + i] | at(b, i)) >>> 31);
       }
     }
   },
@@ -80,23 +85,25 @@ public enum Formula {
   /** The FLOAT32 image {@code a} times the float with the bits {@code k[0]}, up to {@code k[1]}. */
   SCALE("scaleToLevels") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
       float factor = Float.intBitsToFloat(k[0]);
       int most = k[1];
-      for (int i = 0; i < count; i++) {
-        a[i] = Math.min(most, (int) (Float.intBitsToFloat(a[i]) * factor));
+      for (int i = 0; i < to.length(); i++) {
+        put(to, i, Math.min(most, (int) (a.floats()[a.offset() + i] * factor)));
       }
     }
   },
 
-  /** {@code a} plus {@code k[0] * b / c}, where the divisor is at least {@code k[1]}. */
+  /** {@code a} plus {@code k[0] * b / c}, with a divisor of at least {@code k[1]}. 0 stays 0. */
   ADD_RATIO("addRatio") {
     @Override
-    void apply(int[] a, int[] b, int[] c, int[] k, int count) {
+    void apply(Block a, Block b, Block c, int[] k, Block to) {
       int weight = k[0];
       int least = k[1];
-      for (int i = 0; i < count; i++) {
-        a[i] += weight * b[i] / Math.max(least, c[i]);
+      for (int i = 0; i < to.length(); i++) {
+        int own = at(a, i);
+        int ratio = own == 0 ? 0 : weight * at(b, i) / Math.max(least, at(c, i));
+        put(to, i, own + ratio);
       }
     }
   };
@@ -107,6 +114,14 @@ public enum Formula {
     this.kernel = kernel;
   }
 
-  /** Leaves the results in {@code a}. A float comes as its bits. */
-  abstract void apply(int[] a, int[] b, int[] c, int[] k, int count);
+  /** Fills a block from others of the same length. */
+  abstract void apply(Block a, Block b, Block c, int[] k, Block to);
+
+  private static int at(Block levels, int index) {
+    return levels.shorts()[levels.offset() + index] & 0xffff;
+  }
+
+  private static void put(Block levels, int index, int level) {
+    levels.shorts()[levels.offset() + index] = (short) level;
+  }
 }

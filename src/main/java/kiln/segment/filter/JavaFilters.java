@@ -1,18 +1,21 @@
 package kiln.segment.filter;
 
+import java.util.Collections;
 import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Function;
-import java.util.function.IntFunction;
-import java.util.function.LongFunction;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import kiln.core.Block;
 import kiln.core.Blocks;
-import kiln.core.Box;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.PixelType;
+import kiln.core.Scratch;
 import kiln.core.ScratchImages;
 import kiln.core.Shape;
-import kiln.core.Tiler;
 import kiln.core.View;
 import kiln.label.LabelOptions;
 import kiln.label.connect.LabelEngine;
@@ -25,11 +28,10 @@ import kiln.threshold.ImageValues;
  */
 @Internal
 public final class JavaFilters extends Filters<View> {
-  private static final int BATCH = 1 << 11;
-  private static final int PIECE = 1 << 16;
+  /** Loops are this short so that they are called often, which gets them compiled early. */
+  private static final int BATCH = 1 << 12;
 
-  /** The samples that a filter across rows holds at a time, unless its window is very wide. */
-  private static final int TILE = 1 << 17;
+  private static final int PIECE = 1 << 16;
 
   private final ScratchImages scratch;
   private final Job job;
@@ -52,18 +54,43 @@ public final class JavaFilters extends Filters<View> {
   @Override
   public long excessEnergy(View a, View b, int offset) {
     LongAdder energy = new LongAdder();
-    forBatches(
-        a,
-        rows -> {
-          int[] one = new int[BATCH];
-          int[] other = new int[BATCH];
+    job.forRanges(
+        a.shape().count(),
+        PIECE,
+        () -> {
+          Scratch ones = new Scratch();
+          Scratch others = new Scratch();
           return (start, count) -> {
-            rows.read(a, start, count, one);
-            rows.read(b, start, count, other);
-            energy.add(excessEnergy(one, other, offset, count));
+            Block one = ones.read(a, start, count);
+            Block other = others.read(b, start, count);
+            for (int done = 0; done < count; done += BATCH) {
+              energy.add(excessEnergy(batch(one, done), batch(other, done), offset));
+            }
           };
         });
     return energy.sum();
+  }
+
+  /** The first image is never stored: each of its blocks goes through the formula as it comes. */
+  @Override
+  public View applyToNew(
+      Formula formula, Shape shape, PixelType type, Consumer<View> fill, View b, int... constants) {
+    return make(
+        shape,
+        PixelType.UINT16,
+        to -> {
+          List<View> others = b == null ? Collections.emptyList() : Collections.singletonList(b);
+          Queue<Applier> idle = new ConcurrentLinkedQueue<>();
+          Blocks.Access taker =
+              (start, block) -> {
+                Applier spare = idle.poll();
+                Applier applier =
+                    spare != null ? spare : new Applier(formula, others, constants, to);
+                applier.at(start, block);
+                idle.add(applier);
+              };
+          fill.accept(View.of(Blocks.sink(shape, type, taker)));
+        });
   }
 
   @Override
@@ -73,98 +100,74 @@ public final class JavaFilters extends Filters<View> {
 
   @Override
   void convert(View image, Levels levels, View to) {
-    Blocks.copy(Blocks.map(image, PixelType.UINT16, levels::convert), to, job);
-  }
-
-  @Override
-  void despeckle(View image, View to) {
-    int width = width(image);
-    long height = image.shape().size(1);
-    fillRows(
-        to,
-        rows -> {
-          int[][] near = new int[5][width];
-          return row -> {
-            rows.read(image, row * width, width, near[0]);
-            // At an edge, the neighbour on the other side counts twice.
-            long up = row % height > 0 ? -1 : Math.min(1, height - 1);
-            long down = row % height < height - 1 ? 1 : up;
-            rows.read(image, (row + up) * width, width, near[1]);
-            rows.read(image, (row + down) * width, width, near[2]);
-            System.arraycopy(near[0], 0, near[3], 1, width - 1);
-            System.arraycopy(near[0], 1, near[4], 0, width - 1);
-            near[3][0] = near[0][Math.min(1, width - 1)];
-            near[4][width - 1] = near[3][width - 1];
-            return despeckle(near[0], near[1], near[2], near[3], near[4]);
+    BiConsumer<Block, Block> converter = levels.converter(image.type(), image.shape().count());
+    job.forRanges(
+        image.shape().count(),
+        PIECE,
+        () -> {
+          Scratch values = new Scratch();
+          Scratch results = new Scratch();
+          return (start, count) -> {
+            Block from = values.read(image, start, count);
+            Block result = results.target(to, start, count);
+            for (int done = 0; done < count; done += BATCH) {
+              converter.accept(batch(from, done), batch(result, done));
+            }
+            results.commit(to, start, result);
           };
         });
   }
 
   @Override
-  void smooth(View image, int axis, int[] weights, View to) {
-    slide(image, axis, Window.weighted(weights), to);
+  int[] read(View image) {
+    return Blocks.readAll(image, PixelType.INT32).ints();
   }
 
   @Override
-  void extreme(View image, int axis, int radius, boolean highest, View to) {
-    slide(image, axis, Window.extreme(radius, highest), to);
+  void despeckle(View image, int margin, View to) {
+    forRows(to, () -> Stencils.despeckle(image, margin, to));
+  }
+
+  @Override
+  int slide(View image, Window[] windows, int axis, View to) {
+    Shape shape = image.shape();
+    int last = axis;
+    if (axis == 0 && Math.max(windows[0].radius, windows[1].radius) <= Slider.MOST_JOINT_RADIUS) {
+      last = 1;
+    }
+    // The axes before the one across which the pass goes count as one, and so do those after it.
+    int across = Math.max(1, last);
+    long stride = shape.stride(across);
+    long length = shape.size(across);
+    Slider.run(
+        image,
+        Shape.of(stride, length, shape.count() / stride / length),
+        axis == 0 ? windows[0] : Window.NONE,
+        last > 0 ? windows[last] : Window.NONE,
+        to,
+        job);
+    return last + 1;
   }
 
   @Override
   void thin(View image, int[] steps, View to) {
-    int width = width(image);
-    long height = to.shape().size(1);
-    fillRows(
-        to,
-        rows -> {
-          int[] line = new int[width];
-          return row -> {
-            long source = row / height * steps[2] * image.shape().size(1) + row % height * steps[1];
-            rows.read(image, source * width, width, line);
-            for (int x = 0, from = 0; from < width; x++, from += steps[0]) {
-              line[x] = line[from];
-            }
-            return line;
-          };
-        });
+    forRows(to, () -> Stencils.thin(image, steps, to));
   }
 
   @Override
   void roughness(View image, int bin, View to) {
-    int width = width(image);
-    int side = 3 * bin;
-    long height = to.shape().size(1);
-    fillRows(
-        to,
-        rows -> {
-          int[][] lines = new int[side][width];
-          int[] blocks = new int[width(to)];
-          return row -> {
-            long first = row / height * image.shape().size(1) + row % height * side;
-            for (int y = 0; y < side; y++) {
-              rows.read(image, (first + y) * width, width, lines[y]);
-            }
-            for (int x = 0; x < blocks.length; x++) {
-              blocks[x] = roughness(lines, x * side, bin);
-            }
-            return blocks;
-          };
-        });
+    forRows(to, () -> Stencils.roughness(image, bin, to));
   }
 
   @Override
   void apply(Formula formula, List<View> images, int[] constants, View to) {
-    forBatches(
-        to,
-        rows -> {
-          int[][] values = new int[3][BATCH];
-          return (start, count) -> {
-            for (int i = 0; i < images.size(); i++) {
-              rows.read(images.get(i), start, count, values[i]);
-            }
-            formula.apply(values[0], values[1], values[2], constants, count);
-            rows.write(values[0], count, to, start);
-          };
+    job.forRanges(
+        to.shape().count(),
+        PIECE,
+        () -> {
+          Scratch first = new Scratch();
+          Applier applier = new Applier(formula, images.subList(1, images.size()), constants, to);
+          return (start, count) -> applier.at(start, first.read(images.get(0), start, count));
         });
   }
 
@@ -176,146 +179,56 @@ public final class JavaFilters extends Filters<View> {
     }
   }
 
-  private void slide(View image, int axis, Window window, View to) {
-    if (axis > 0) {
-      slideAcrossRows(image, axis, window, to);
-      return;
-    }
-    int width = width(image);
-    int radius = window.radius;
-    fillRows(
-        to,
-        rows -> {
-          int[][] arrays = new int[3][width + 2 * radius];
-          int[] line = arrays[0];
-          return row -> {
-            rows.read(image, row * width, width, line);
-            System.arraycopy(line, 0, line, radius, width);
-            for (int i = 0; i < radius; i++) {
-              line[i] = line[radius + Rows.mirror(i - radius, width)];
-              line[radius + width + i] = line[radius + Rows.mirror(width + i, width)];
-            }
-            return window.along(line, width, arrays[1], arrays[2]);
-          };
-        });
+  private void forRows(View to, Supplier<Job.RangeWorker> workers) {
+    long width = to.shape().size(0);
+    job.forRanges(to.shape().count() / width, (int) Math.max(1, PIECE / width), workers);
   }
 
-  /** Sees the image as the axes before the given one, that axis, and those after it. */
-  private void slideAcrossRows(View image, int axis, Window window, View to) {
-    long stride = image.shape().stride(axis);
-    int length = (int) image.shape().size(axis);
-    int radius = window.radius;
-    int most = Math.min(length, Math.max(96, 6 * radius));
-    int columns = (int) Math.min(stride, Math.max(64, TILE / (most + 2 * radius) & -64));
-    Shape folded = Shape.of(stride, length, image.shape().count() / stride / length);
-    Tiler tiles = Tiler.grid(folded, columns, most);
-    job.forEach(
-        tiles.count(),
-        Job.threads(),
-        () -> {
-          Rows rows = new Rows();
-          int[][] lines = new int[most + 2 * radius][columns];
-          int[] spare = new int[columns];
-          return tile -> {
-            Box box = tiles.core(tile);
-            int count = (int) box.size(0);
-            int results = (int) box.size(1);
-            long origin = box.min(2) * length * stride + box.min(0);
-            for (int i = 0; i < results + 2 * radius; i++) {
-              long position = Rows.mirror(box.min(1) + i - radius, length);
-              rows.read(image, origin + position * stride, count, lines[i]);
-            }
-            IntFunction<int[]> filtered = window.across(lines, results, count, spare);
-            for (int i = 0; i < results; i++) {
-              rows.write(filtered.apply(i), count, to, origin + (box.min(1) + i) * stride);
-            }
-          };
-        });
+  private static Block batch(Block block, int from) {
+    return block.slice(from, Math.min(BATCH, block.length() - from));
   }
 
-  /** Writes each row that a function returns. Each thread makes its own function. */
-  private void fillRows(View to, Function<Rows, LongFunction<int[]>> workers) {
-    int width = width(to);
-    job.forRanges(
-        to.shape().count() / width,
-        Math.max(1, PIECE / width),
-        () -> {
-          Rows rows = new Rows();
-          LongFunction<int[]> worker = workers.apply(rows);
-          return (first, count) -> {
-            for (long row = first; row < first + count; row++) {
-              rows.write(worker.apply(row), width, to, row * width);
-            }
-          };
-        });
-  }
-
-  private void forBatches(View image, Function<Rows, Job.RangeWorker> workers) {
-    job.forRanges(
-        image.shape().count(),
-        PIECE,
-        () -> {
-          Job.RangeWorker worker = workers.apply(new Rows());
-          return (start, count) -> {
-            for (int done = 0; done < count; done += BATCH) {
-              worker.run(start + done, Math.min(BATCH, count - done));
-            }
-          };
-        });
-  }
-
-  private static int width(View image) {
-    return (int) image.shape().size(0);
-  }
-
-  private static long excessEnergy(int[] a, int[] b, int offset, int count) {
+  private static long excessEnergy(Block a, Block b, int offset) {
+    short[] ones = a.shorts();
+    short[] others = b.shorts();
+    int one = a.offset();
+    int other = b.offset();
     long sum = 0;
-    for (int i = 0; i < count; i++) {
-      long excess = Levels.higher(0, a[i] - b[i] - offset);
+    for (int i = 0, count = a.length(); i < count; i++) {
+      long excess = Math.max(0, (ones[one + i] & 0xffff) - (others[other + i] & 0xffff) - offset);
       sum += excess * excess;
     }
     return sum;
   }
 
-  /** Short loops, which the compiler puts into vector instructions. They overwrite the rows. */
-  private static int[] despeckle(int[] own, int[] up, int[] down, int[] left, int[] right) {
-    order(up, down);
-    order(left, right);
-    order(up, left);
-    order(down, right);
-    for (int x = 0; x < own.length; x++) {
-      up[x] = Levels.higher(up[x], Levels.lower(right[x], own[x]));
-    }
-    for (int x = 0; x < own.length; x++) {
-      // All bits are set unless the pixel or its highest neighbour is 0.
-      int changes = (-own[x] & -right[x]) >> 31;
-      own[x] += up[x] - own[x] & changes;
-    }
-    return own;
-  }
+  /** One thread's means to apply a formula to blocks of its first image. */
+  private static final class Applier implements Blocks.Access {
+    private final Formula formula;
+    private final List<View> others;
+    private final int[] constants;
+    private final View to;
+    private final Scratch seconds = new Scratch();
+    private final Scratch thirds = new Scratch();
+    private final Scratch results = new Scratch();
 
-  /** Leaves the lower of each pair in the first row, and the higher in the second. */
-  private static void order(int[] low, int[] high) {
-    for (int x = 0; x < low.length; x++) {
-      int difference = high[x] - low[x];
-      int swap = difference & difference >> 31;
-      low[x] += swap;
-      high[x] -= swap;
+    Applier(Formula formula, List<View> others, int[] constants, View to) {
+      this.formula = formula;
+      this.others = others;
+      this.constants = constants;
+      this.to = to;
     }
-  }
 
-  private static int roughness(int[][] lines, int left, int bin) {
-    int sum = 0;
-    int lowest = Levels.TOP;
-    for (int y = 0; y < lines.length; y++) {
-      int[] line = lines[y];
-      int bend = 0;
-      for (int x = left; x < left + bin; x++) {
-        bend += line[x] - 2 * line[x + bin] + line[x + 2 * bin];
-        lowest = Math.min(Math.min(lowest, line[x]), Math.min(line[x + bin], line[x + 2 * bin]));
+    @Override
+    public void at(long start, Block a) {
+      int count = a.length();
+      Block b = others.isEmpty() ? a : seconds.read(others.get(0), start, count);
+      Block c = others.size() < 2 ? a : thirds.read(others.get(1), start, count);
+      Block result = results.target(to, start, count);
+      for (int done = 0; done < count; done += BATCH) {
+        formula.apply(
+            batch(a, done), batch(b, done), batch(c, done), constants, batch(result, done));
       }
-      sum += y >= bin && y < 2 * bin ? -2 * bend : bend;
+      results.commit(to, start, result);
     }
-    return lowest == 0 ? Levels.TOP : Math.abs(sum) / (ROUGHNESS_DIVISOR * bin * bin);
   }
 }

@@ -45,7 +45,7 @@ public final class DeviceSegmenter extends Segmenter<DeviceImage> {
   }
 
   @Override
-  void distances(DeviceImage mask, double[] spacing, DeviceImage into) {
+  void distances(DeviceImage mask, double[] spacing, DeviceImage into, DeviceImage basins) {
     try (Scope work = scope.nested(scope.job().quiet())) {
       DistanceTransform.distances(work, mask, spacing, into);
     }

@@ -1,98 +1,151 @@
 package kiln.segment.method;
 
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
-import kiln.core.Samples;
-import kiln.segment.filter.Filters;
 
 /**
  * Estimates the diameter of an image's objects. The difference between two Gaussian filters is
- * strongest in objects of a matching size. So the estimate is the scale, of two in each octave, at
- * which such differences have a peak of energy above the noise.
+ * strongest in objects of a matching size. So the estimate is the scale at which the energy of the
+ * detail above the noise has a peak.
  */
 final class Diameter {
-  private static final double STEP = Math.sqrt(2);
-
-  /** A difference counts as far as it exceeds so many standard deviations of its noise. */
+  /** Detail counts as far as it exceeds so many standard deviations of its noise. */
   private static final double SIGNIFICANT = 3.5;
 
-  /** The last octave begins below this share of the image's side. */
-  private static final double LARGEST_SCALE = 0.4;
-
-  /** From this share of the image's side on, a scale may be that of uneven light. */
-  private static final double DOUBTFUL_SCALE = 0.1;
-
-  /** An object with an edge has at least this share of its energy so many scales further down. */
-  private static final double EDGE_ENERGY = 0.015;
-
-  private static final int EDGE_STEPS = 6;
+  /**
+   * A scale's weight is its energy divided by this power of it, in a plane and in a volume. A
+   * higher power would prefer the objects' texture, and a lower one their pairs and clusters.
+   */
+  private static final double[] FINE_BIAS = {0.7, 0.3};
 
   /** The diameter for a peak at the scale 1, in a plane and in a volume. */
-  private static final double[] PER_SCALE = {3.3, 4};
+  private static final double[] PER_SCALE = {4.08, 5.2};
 
-  private Diameter() {}
+  /** From this share of the image's side on, and from this scale, a peak may be uneven light. */
+  private static final double DOUBTFUL_SHARE = 0.1;
+
+  private static final int FIRST_DOUBTFUL = 6;
+
+  /** An object with an edge has at least this share of its weight so many scales further down. */
+  private static final double EDGE_WEIGHT = 0.08;
+
+  private static final int EDGE_STEPS = 4;
+
+  /** A doubtful peak counts for this share against a finer one, if a valley parts them. */
+  private static final double DOUBT = 0.15;
+
+  private static final double VALLEY = 0.85;
 
   /**
-   * The diameter in pixels along x, to a tenth, or NaN if no scale stands out.
-   *
-   * @param dark whether the objects are the dark parts of the levels
+   * Up to this scale, a peak is corrected for the noise, if that leaves this share of its weight.
    */
-  static <I extends Samples> double estimate(
-      Filters<I> filters, I levels, Geometry geometry, Noise noise, boolean dark) {
-    double side = Math.sqrt((double) levels.shape().size(0) * levels.shape().size(1));
-    List<Double> energies = new ArrayList<>();
-    Geometry current = geometry;
-    I fine = filters.smooth(levels, geometry.along(1));
-    for (double octave = 1; octave < LARGEST_SCALE * side; octave *= 2) {
-      for (double sigma : new double[] {octave, octave * STEP}) {
-        I coarse = filters.smooth(fine, current.along(sigma));
-        int offset = (int) Math.ceil(SIGNIFICANT * noise.between(sigma, sigma * STEP));
-        long energy = filters.excessEnergy(dark ? coarse : fine, dark ? fine : coarse, offset);
-        energies.add((double) energy / fine.shape().count());
-        fine = filters.replace(fine, coarse);
-      }
-      int[] steps = new int[3];
-      double[] spacing = current.spacing.clone();
-      for (int axis = 0; axis < steps.length; axis++) {
-        steps[axis] = spacing[axis] <= octave * 1.01 ? 2 : 1;
-        spacing[axis] *= steps[axis];
-      }
-      fine = filters.replace(fine, filters.thin(fine, steps));
-      current = new Geometry(fine.shape(), spacing);
+  private static final int LAST_CORRECTED = 3;
+
+  private static final double ENOUGH = 0.05;
+
+  /** A weight counts as at least this share of its neighbour's, so that it has a logarithm. */
+  private static final double FAINT = 1e-3;
+
+  /** At a scale of so many diameters, an object's detail is at least this share of its height. */
+  private static final double EDGE_SCALE = 0.25;
+
+  private static final double LEAST_DETAIL = 0.075;
+
+  private final Scales<?> scales;
+  private final Noise noise;
+  private final int kind;
+
+  Diameter(Scales<?> scales, Noise noise) {
+    this.scales = scales;
+    this.noise = noise;
+    kind = scales.geometry.rank - 2;
+  }
+
+  /** The diameter in pixels along x, to a tenth, or NaN if no scale stands out. */
+  double estimate() {
+    double[] weights = new double[scales.count()];
+    Arrays.setAll(weights, i -> weight(i, i));
+    int peak = bestPeak(weights);
+    if (peak < 0) {
+      return Double.NaN;
     }
-    filters.free(fine);
-    double scale = bestScale(energies.stream().mapToDouble(Double::doubleValue).toArray(), side);
-    return Math.rint(10 * PER_SCALE[geometry.rank - 2] * scale) / 10;
+    double sigma = StrictMath.pow(Scales.STEP, locate(peak, weights));
+    return Math.rint(10 * PER_SCALE[kind] * sigma) / 10;
   }
 
   /**
-   * Of the peaks, takes the one with the most energy for its scale. That prefers objects both to
-   * their weaker texture, and to the clusters and the uneven light around them.
+   * The most that objects of a diameter can rise above their background, to judge by the detail at
+   * their edges. What is left of uneven light rises higher than its detail suggests.
    */
-  private static double bestScale(double[] energies, double side) {
-    double[] logs = Arrays.stream(energies).map(e -> StrictMath.log(e + 1e-9)).toArray();
-    double best = Double.NaN;
-    double mostWeight = 0;
-    for (int i = 0; i + 1 < logs.length; i++) {
-      if (logs[i] > logs[i + 1] && (i == 0 || logs[i] >= logs[i - 1])) {
-        double shift = i == 0 ? 0 : vertex(logs[i - 1], logs[i], logs[i + 1]);
-        double scale = StrictMath.pow(STEP, i + shift);
-        boolean isLight =
-            scale > DOUBTFUL_SCALE * side
-                && i >= EDGE_STEPS
-                && energies[i - EDGE_STEPS] < EDGE_ENERGY * energies[i];
-        if (!isLight && energies[i] / scale > mostWeight) {
-          mostWeight = energies[i] / scale;
-          best = scale;
+  double tallest(double diameter) {
+    int scale = 0;
+    while (scale + 1 < scales.count() && Scales.sigma(scale + 1) <= EDGE_SCALE * diameter) {
+      scale++;
+    }
+    double tallest = 0;
+    for (int i = scale; i >= Math.max(0, scale - 2); i -= 2) {
+      double sigma = Scales.sigma(i);
+      // The highest of so many normal variables lies about this many deviations up.
+      double chance = Math.sqrt(2 * StrictMath.log(scales.geometry.cells(2 * sigma)));
+      double share = LEAST_DETAIL * Math.min(1, sigma / (EDGE_SCALE * diameter));
+      tallest = Math.max(tallest, (scales.highest(i) - chance * noise.at(i)) / share);
+    }
+    return tallest;
+  }
+
+  /** The weight of a scale's detail above the noise of some scale. */
+  private double weight(int scale, int noiseScale) {
+    int offset = (int) Math.ceil(SIGNIFICANT * noise.at(noiseScale));
+    double energy = scales.energy(scale, offset);
+    return energy / StrictMath.pow(Scales.sigma(scale), FINE_BIAS[kind]);
+  }
+
+  /** The scale of the peak that counts for most, or -1 if there is none. */
+  private int bestPeak(double[] weights) {
+    int best = -1;
+    double most = 0;
+    double valley = 0;
+    for (int i = 0; i + 1 < weights.length; i++) {
+      valley = Math.min(valley, weights[i]);
+      if (weights[i] > Math.max(most, weights[i + 1]) && (i == 0 || weights[i] >= weights[i - 1])) {
+        double trust = 1;
+        if (Scales.sigma(i) > DOUBTFUL_SHARE * scales.side && i >= FIRST_DOUBTFUL) {
+          boolean hasEdge = weights[i - EDGE_STEPS] >= EDGE_WEIGHT * weights[i];
+          trust = !hasEdge ? 0 : valley < VALLEY * most ? DOUBT : 1;
+        }
+        if (trust * weights[i] > most) {
+          most = weights[i];
+          valley = most;
+          best = i;
         }
       }
     }
     return best;
   }
 
-  /** Where the parabola through three values at -1, 0 and 1 turns. */
+  /**
+   * Where a peak lies between the scales. Finer scales have more noise to exceed, which moves the
+   * peak of small objects up. So for those this compares three scales above the finest one's noise.
+   */
+  private double locate(int peak, double[] weights) {
+    double found =
+        peak == 0 ? 0 : peak + vertex(weights[peak - 1], weights[peak], weights[peak + 1]);
+    for (int i = peak; peak <= LAST_CORRECTED && i >= Math.max(1, peak - 1); i--) {
+      double middle = weight(i, i - 1);
+      if (middle <= ENOUGH * weights[peak]) {
+        break;
+      }
+      if (middle > weights[i - 1]) {
+        return i + vertex(weights[i - 1], middle, Math.min(middle, weight(i + 1, i - 1)));
+      }
+      found = i - 0.5;
+    }
+    return found;
+  }
+
+  /** Where the parabola through the logarithms of three weights at -1, 0 and 1 turns. */
   private static double vertex(double before, double at, double after) {
-    return (before - after) / (2 * (before - 2 * at + after));
+    double rise = StrictMath.log(at / Math.max(before, FAINT * at));
+    double fall = StrictMath.log(at / Math.max(after, FAINT * at));
+    return (rise - fall) / (2 * (rise + fall));
   }
 }

@@ -38,6 +38,16 @@ final class Geometry {
     return (long) Math.ceil(disc * Math.max(1, slices));
   }
 
+  /** The number of squares or cubes of a width that the image holds. */
+  double cells(double width) {
+    double[] sides = along(width);
+    double cells = 1;
+    for (int axis = 0; axis < rank; axis++) {
+      cells *= shape.size(axis) / Math.max(1, sides[axis]);
+    }
+    return cells;
+  }
+
   /** The covariance of white noise of variance 1 after each of two Gaussian filters. */
   double covariance(double sigma, double otherSigma) {
     double[] one = along(sigma);

@@ -20,12 +20,17 @@ import kiln.segment.SegmentOptions;
  */
 @Internal
 public final class HostSegmenting {
+  /** The note for {@link #exceededDevice}. */
+  public static final String TOO_LARGE =
+      "The image does not fit the device or 'memory', so the Java engine segments it in pieces. The labels are the same.";
+
   /** The share of the progress that finding the basins takes. */
   private static final double SEARCH = 0.9;
 
   private final BlockSource image;
   private final SegmentOptions options;
   private double diameter;
+  private boolean exceededDevice;
 
   public HostSegmenting(BlockSource image, SegmentOptions options) {
     this.image = image.type() == PixelType.FLOAT64 ? Blocks.as(PixelType.FLOAT32, image) : image;
@@ -38,6 +43,7 @@ public final class HostSegmenting {
     if (scope != null && DeviceSegmenter.fits(scope, image.shape())) {
       return onDevice(scope, job);
     }
+    exceededDevice = scope != null;
     Job search = job.part(0, SEARCH);
     JavaSegmenter segmenter =
         new JavaSegmenter(image, options, scratch, scope == null ? search : search.inHeap());
@@ -50,6 +56,11 @@ public final class HostSegmenting {
   /** The diameter that was used, after {@link #start}. */
   public double diameter() {
     return diameter;
+  }
+
+  /** Whether {@link #start} had a device, which the image did not fit. */
+  public boolean exceededDevice() {
+    return exceededDevice;
   }
 
   private SlabLabelling onDevice(Scope scope, Job job) {

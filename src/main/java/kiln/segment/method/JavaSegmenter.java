@@ -1,6 +1,7 @@
 package kiln.segment.method;
 
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
 import kiln.core.BlockSource;
 import kiln.core.Blocks;
 import kiln.core.Job;
@@ -32,12 +33,21 @@ final class JavaSegmenter extends Segmenter<View> {
   }
 
   @Override
-  void distances(View mask, double[] spacing, View into) {
-    DistanceTransform.distances(mask, spacing, into, scratch, quiet);
+  void distances(View mask, double[] spacing, View into, View basins) {
+    DistanceTransform.distances(mask, spacing, into, lending(basins), quiet);
   }
 
   @Override
   void flood(View mask, View relief, Flooding flooding, View basins) {
-    JavaWatershed.flood(mask, relief, null, flooding, basins, scratch, quiet);
+    JavaWatershed.flood(mask, relief, null, flooding, basins, lending(basins), quiet);
+  }
+
+  /** Scratch images, of which the first that can be is the image for the basins. */
+  private ScratchImages lending(View basins) {
+    AtomicBoolean lent = new AtomicBoolean();
+    return (shape, type) ->
+        type == basins.type() && !lent.getAndSet(true)
+            ? View.reshape(basins, shape)
+            : scratch.create(shape, type);
   }
 }

@@ -13,7 +13,6 @@ import kiln.segment.filter.Filters;
 import kiln.segment.filter.Formula;
 import kiln.segment.filter.Levels;
 import kiln.segment.watershed.Flooding;
-import kiln.threshold.ImageValues;
 
 /**
  * Takes one plane or volume from its raw values to the basins of a watershed. Labelling those by
@@ -37,6 +36,9 @@ public abstract class Segmenter<I extends Samples> {
   private static final double BACKGROUND_BOX = 2.5;
 
   private static final double MAXIMUM_BOX = 0.55;
+
+  /** Noise at scales above this goes with the background. */
+  private static final double BACKGROUND_SCALE = 1.2;
 
   /** An outline lies at so many 256ths of the local maximum. */
   private static final int OUTLINE_SHARE = 105;
@@ -75,6 +77,18 @@ public abstract class Segmenter<I extends Samples> {
   /** The distance in the relief that the brightness of the local maximum is worth. */
   private static final double BRIGHTNESS_WEIGHT = 0.25;
 
+  /**
+   * Between these diameters in pixels, the necks between objects get too short to show in the
+   * distances, and the objects too small to have any texture. So their brightness counts for more.
+   */
+  private static final double SHAPED_DIAMETER = 10;
+
+  private static final double SPOT_DIAMETER = 8;
+  private static final double SMALL_BRIGHTNESS = 2;
+
+  /** The distances in the smallest objects are smoothed by so many pixels less. */
+  private static final double SMALL_SHARPENING = 0.15;
+
   /** A peak of the relief seeds an object if it rises so far, plus so many times its noise. */
   private static final double TOLERANCE = 0.025;
 
@@ -83,11 +97,13 @@ public abstract class Segmenter<I extends Samples> {
   /** A wall parts two cells if it rises by this share of the image's contrast, plus noise. */
   private static final double WALL_TOLERANCE = 0.035;
 
-  /** Outliers are cut off at so many times the range of the other values. */
-  private static final double OUTLIER_REACH = 8;
-
   /** Objects narrower than this many pixels may be single pixels, which then are not noise. */
   private static final double SPECK_DIAMETER = 3;
+
+  /**
+   * A pair or a line of hot pixels stands out by so many times the noise. A wall is such a line.
+   */
+  private static final double HOT_NOISES = 4;
 
   private final Filters<I> filters;
   private final I image;
@@ -98,6 +114,7 @@ public abstract class Segmenter<I extends Samples> {
   private double diameter;
   private I levels;
   private Noise noise;
+  private double tallest;
 
   /** The number of NaN pixels, which have level 0. */
   private long missing;
@@ -140,54 +157,52 @@ public abstract class Segmenter<I extends Samples> {
 
   abstract void clear(I basins);
 
-  abstract void distances(I mask, double[] spacing, I into);
+  /** The image for the basins is not in use yet, so it may serve as working memory. */
+  abstract void distances(I mask, double[] spacing, I into, I basins);
 
   /** The mask may be null. */
   abstract void flood(I mask, I relief, Flooding flooding, I basins);
 
   /** Finds the levels, the noise and the diameter. Returns false if there can be no objects. */
   private boolean prepare() {
-    double[] range = range();
-    if (!(range[1] > range[0])) {
+    Levels mapping = Levels.spanning(image, filters, options.appearance() == Appearance.DARK);
+    if (mapping == null) {
       return false;
     }
-    int first = options.appearance() == Appearance.DARK ? 1 : 0;
-    levels = filters.levels(image, new Levels(range[first], range[1 - first]));
+    levels = filters.levels(image, mapping);
     LevelCounts counts = new LevelCounts(filters, levels);
     missing = counts.at(0);
     noise = new Noise(filters, levels, counts.step(), geometry);
     if (!(diameter < SPECK_DIAMETER)) {
-      levels = filters.replace(levels, filters.despeckle(levels));
+      levels =
+          filters.replace(
+              levels,
+              filters.despeckle(
+                  levels,
+                  walls ? Levels.TOP : (int) Math.min(Levels.TOP, HOT_NOISES * noise.perPixel())));
     }
     job.progress(0.1);
-    if (Double.isNaN(diameter)) {
-      I whole = levels;
-      if (missing > 0) {
-        int median = counts.without(0, missing).quantile(0.5);
-        whole = filters.apply(Formula.REPLACE_MISSING, levels, levels, median);
+    I whole = levels;
+    if (missing > 0) {
+      int median = counts.without(0, missing).quantile(0.5);
+      whole = filters.apply(Formula.REPLACE_MISSING, levels, levels, median);
+    }
+    try (Scales<I> scales = new Scales<>(filters, whole, geometry, walls)) {
+      noise.measure(scales);
+      Diameter sizes = new Diameter(scales, noise);
+      if (Double.isNaN(diameter)) {
+        diameter = sizes.estimate();
       }
-      diameter = Diameter.estimate(filters, whole, geometry, noise, walls);
-      if (missing > 0) {
-        filters.free(whole);
+      if (!walls && !Double.isNaN(diameter)) {
+        tallest = sizes.tallest(diameter);
       }
+    }
+    noise.limitTo(BACKGROUND_SCALE * diameter);
+    if (missing > 0) {
+      filters.free(whole);
     }
     job.progress(0.25);
     return !Double.isNaN(diameter);
-  }
-
-  /** The values that the levels span. Those of 8 bits all fit, so they need no search. */
-  private double[] range() {
-    if (image.type() == PixelType.UINT8) {
-      return new double[] {0, PixelType.UINT8.max()};
-    }
-    ImageValues values = filters.values(image);
-    double[] all = values.finiteRange();
-    if (!(all[1] > all[0])) {
-      return all;
-    }
-    double[] usual = values.withoutOutliers(all, image.type().isInteger());
-    double reach = OUTLIER_REACH * (usual[1] - usual[0]);
-    return new double[] {Math.max(all[0], usual[0] - reach), Math.min(all[1], usual[1] + reach)};
   }
 
   private void findObjects(I basins) {
@@ -207,14 +222,15 @@ public abstract class Segmenter<I extends Samples> {
     double left = noise.after(sigma);
     // Mirroring doubles the variance of smoothed noise at each edge that meets in a corner.
     double inCorner = (1 + CORNER_NOISES * Math.sqrt(1 << geometry.rank)) * left;
-    if (counts.highest() < split.background + noiseMargin() * inCorner) {
+    double highest = counts.highest() - split.background;
+    if (highest < noiseMargin() * inCorner || noiseMargin() * highest > tallest) {
       clear(basins);
       return;
     }
     I peaks = filters.maximum(heights, geometry.radii(MAXIMUM_BOX * diameter));
     I mask = mask(heights, peaks, split, sigma);
     job.progress(0.6);
-    I relief = relief(mask, heights, peaks, split);
+    I relief = relief(mask, heights, peaks, split, basins);
     job.progress(0.75);
     double fromNoise = TOLERANCE_NOISES * BRIGHTNESS_WEIGHT * left / split.foreground;
     Flooding flooding = flooding(RELIEF_LEVELS * (TOLERANCE + fromNoise));
@@ -306,6 +322,12 @@ public abstract class Segmenter<I extends Samples> {
         : mask;
   }
 
+  /** Runs from 0 for objects that have a shape to 1 for those that are little more than spots. */
+  private double smallness() {
+    return Math.max(
+        0, Math.min(1, (SHAPED_DIAMETER - diameter) / (SHAPED_DIAMETER - SPOT_DIAMETER)));
+  }
+
   /** Runs from 1 at the lowest sensitivity to -1 at the highest. */
   private double caution() {
     return 1 - 2 * options.sensitivity();
@@ -317,14 +339,21 @@ public abstract class Segmenter<I extends Samples> {
   }
 
   /** The smoothed distance from the background, plus the brightness relative to its maximum. */
-  private I relief(I mask, I heights, I peaks, LevelCounts.Split split) {
-    I distances =
-        filters.make(mask.shape(), PixelType.FLOAT32, to -> distances(mask, geometry.spacing, to));
+  private I relief(I mask, I heights, I peaks, LevelCounts.Split split, I basins) {
     int factor = Float.floatToIntBits((float) (RELIEF_LEVELS / diameter));
-    I scaled = filters.apply(Formula.SCALE, distances, factor, Levels.TOP - RELIEF_LEVELS);
-    double sigma = Math.max(LEAST_SMOOTHING, DISTANCE_SMOOTHING * diameter);
+    I scaled =
+        filters.applyToNew(
+            Formula.SCALE,
+            mask.shape(),
+            PixelType.FLOAT32,
+            to -> distances(mask, geometry.spacing, to, basins),
+            null,
+            factor,
+            Levels.TOP - RELIEF_LEVELS);
+    double sigma =
+        Math.max(LEAST_SMOOTHING - SMALL_SHARPENING * smallness(), DISTANCE_SMOOTHING * diameter);
     I smoothed = filters.replace(scaled, filters.smooth(scaled, geometry.along(sigma)));
-    int weight = (int) (BRIGHTNESS_WEIGHT * RELIEF_LEVELS);
+    int weight = (int) (BRIGHTNESS_WEIGHT * RELIEF_LEVELS * (1 + SMALL_BRIGHTNESS * smallness()));
     int least = (int) Math.max(1, split.threshold);
     return filters.apply(Formula.ADD_RATIO, Arrays.asList(smoothed, heights, peaks), weight, least);
   }

@@ -31,7 +31,7 @@ kernel void markForeground(int first, int end, LEVELS a, LEVELS b, CONSTANTS_AND
   EACH_PIXEL(a[i] > k.x && b[i] > k.y && 256 * (a[i] - k.z) > k.w * (b[i] - k.z))
 }
 
-kernel void markEither(int first, int end, LEVELS a, global const int* restrict b,
+kernel void markEither(int first, int end, global const int* restrict a, LEVELS b,
                        CONSTANTS_AND_RESULT) {
   EACH_PIXEL((a[i] | b[i]) != 0)
 }
@@ -42,7 +42,7 @@ kernel void scaleToLevels(int first, int end, global const float* restrict a,
 }
 
 kernel void addRatio(int first, int end, LEVELS a, LEVELS b, LEVELS c, CONSTANTS_AND_RESULT) {
-  EACH_PIXEL(a[i] + k.x * b[i] / max(k.y, (int) c[i]))
+  EACH_PIXEL(a[i] == 0 ? 0 : a[i] + k.x * b[i] / max(k.y, (int) c[i]))
 }
 
 // Each work-group sums the squares of the positive a - b - offset over SUM_PIXELS pixels, and

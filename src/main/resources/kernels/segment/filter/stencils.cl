@@ -17,7 +17,7 @@ inline int2 neighbourSteps(int position, int length) {
 }
 
 kernel void despeckle(int first, int end, global const ushort* restrict image, int4 size,
-                      global ushort* restrict to) {
+                      int margin, global ushort* restrict to) {
   int at = first + get_global_id(0);
   if (at < end) {
     int3 p = positionOf(at, size);
@@ -25,8 +25,10 @@ kernel void despeckle(int first, int end, global const ushort* restrict image, i
     int2 down = at + neighbourSteps(p.y, size.y) * size.x;
     int4 around = (int4) (image[across.x], image[across.y], image[down.x], image[down.y]);
     int low = min(min(around.x, around.y), min(around.z, around.w));
-    int high = max(max(around.x, around.y), max(around.z, around.w));
+    int2 highs = max(around.xz, around.yw);
+    int tight = min(highs.x, highs.y);
     int own = image[at];
+    int high = own - tight > margin + 2 * (tight - low) ? tight : max(highs.x, highs.y);
     to[at] = own == 0 || high == 0 ? own : clamp(own, low, high);
   }
 }

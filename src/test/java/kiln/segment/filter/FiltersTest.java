@@ -20,7 +20,12 @@ import org.junit.Test;
 /** The filters on each engine, against their definitions. */
 public class FiltersTest extends OnEveryEngine {
   private static final Shape[] SHAPES = {
-    Shape.of(1, 1), Shape.of(2, 9), Shape.of(37, 1), Shape.of(21, 110), Shape.of(9, 7, 11)
+    Shape.of(1, 1),
+    Shape.of(2, 9),
+    Shape.of(37, 1),
+    Shape.of(21, 110),
+    Shape.of(9, 7, 11),
+    Shape.of(1030, 3)
   };
 
   private final Random random = new Random(1);
@@ -51,7 +56,7 @@ public class FiltersTest extends OnEveryEngine {
   @Test
   public void theTopHatIsTheImageLessItsOpening() {
     for (Shape shape : SHAPES) {
-      for (int[] radii : new int[][] {{1, 3, 0}, {4, 0, 2}, {13, 5, 4}}) {
+      for (int[] radii : new int[][] {{1, 3, 0}, {4, 0, 2}, {13, 5, 4}, {150, 1, 0}}) {
         Planes image = Images.of(PixelType.UINT16, shape, i -> random.nextInt(1 << 16));
         double[] values = Images.values(image);
         double[] opened = extreme(extreme(values, shape, radii, -1), shape, radii, 1);

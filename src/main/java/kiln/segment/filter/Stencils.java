@@ -1,0 +1,167 @@
+package kiln.segment.filter;
+
+import java.util.Arrays;
+import kiln.core.Block;
+import kiln.core.Job;
+import kiln.core.Scratch;
+import kiln.core.View;
+
+/** The Java engine's twins of the kernels in {@code stencils.cl}. Each fills a range of rows. */
+final class Stencils {
+  private Stencils() {}
+
+  static Job.RangeWorker despeckle(View image, int margin, View to) {
+    return new Despeckler(image, margin, to);
+  }
+
+  static Job.RangeWorker thin(View image, int[] steps, View to) {
+    int width = (int) image.shape().size(0);
+    int length = (int) to.shape().size(0);
+    long height = to.shape().size(1);
+    Scratch lines = new Scratch();
+    Scratch results = new Scratch();
+    return (first, count) -> {
+      for (long row = first; row < first + count; row++) {
+        long source = row / height * steps[2] * image.shape().size(1) + row % height * steps[1];
+        Block result = results.target(to, row * length, length);
+        pick(lines.read(image, source * width, width), steps[0], result);
+        results.commit(to, row * length, result);
+      }
+    };
+  }
+
+  static Job.RangeWorker roughness(View image, int bin, View to) {
+    int width = (int) image.shape().size(0);
+    int length = (int) to.shape().size(0);
+    long height = to.shape().size(1);
+    int side = 3 * bin;
+    Scratch lines = new Scratch();
+    Rows rows = new Rows();
+    int[] sums = new int[length];
+    int[] gaps = new int[length];
+    return (first, count) -> {
+      for (long row = first; row < first + count; row++) {
+        long top = row / height * image.shape().size(1) + row % height * side;
+        for (int y = 0; y < side; y++) {
+          Block line = lines.read(image, (top + y) * width, width);
+          for (int x = 0; x < bin; x++) {
+            addBends(line.shorts(), line.offset() + x, bin, y / bin == 1 ? -2 : 1, sums, gaps);
+          }
+        }
+        toSizes(sums, gaps, Filters.ROUGHNESS_DIVISOR * bin * bin);
+        rows.write(sums, length, to, row * length);
+        Arrays.fill(sums, 0);
+        Arrays.fill(gaps, 0);
+      }
+    };
+  }
+
+  private static void pick(Block from, int step, Block to) {
+    short[] source = from.shorts();
+    short[] target = to.shorts();
+    for (int i = to.offset(), end = i + to.length(), at = from.offset(); i < end; i++, at += step) {
+      target[i] = source[at];
+    }
+  }
+
+  /** Adds a second difference to each block's sum. A level of 0 makes its gap negative. */
+  private static void addBends(
+      short[] line, int from, int bin, int weight, int[] sums, int[] gaps) {
+    for (int i = 0, at = from; i < sums.length; i++, at += 3 * bin) {
+      int left = line[at] & 0xffff;
+      int middle = line[at + bin] & 0xffff;
+      int right = line[at + 2 * bin] & 0xffff;
+      sums[i] += weight * (left - 2 * middle + right);
+      gaps[i] |= left - 1 | middle - 1 | right - 1;
+    }
+  }
+
+  private static void toSizes(int[] sums, int[] gaps, int divisor) {
+    for (int i = 0; i < sums.length; i++) {
+      sums[i] = gaps[i] < 0 ? Levels.TOP : Math.abs(sums[i]) / divisor;
+    }
+  }
+
+  /** Reads each row once, and works in short loops that become vector instructions. */
+  private static final class Despeckler implements Job.RangeWorker {
+    private final View image;
+    private final View to;
+    private final int margin;
+    private final int width;
+    private final Rows rows = new Rows();
+    private final int[][] lines;
+    private final long[] held = {-1, -1, -1};
+    private final int[] left;
+    private final int[] right;
+    private final int[] low;
+    private final int[] high;
+
+    Despeckler(View image, int margin, View to) {
+      this.margin = margin;
+      this.image = image;
+      this.to = to;
+      width = (int) image.shape().size(0);
+      lines = new int[held.length][width];
+      left = new int[width];
+      right = new int[width];
+      low = new int[width];
+      high = new int[width];
+    }
+
+    @Override
+    public void run(long first, int count) {
+      long height = image.shape().size(1);
+      for (long row = first; row < first + count; row++) {
+        // At an edge, the neighbour on the other side counts twice.
+        long up = row % height > 0 ? -1 : Math.min(1, height - 1);
+        long down = row % height < height - 1 ? 1 : up;
+        despeckle(line(row + up), line(row), line(row + down));
+        rows.write(low, width, to, row * width);
+      }
+    }
+
+    private int[] line(long row) {
+      int slot = (int) (row % held.length);
+      if (held[slot] != row) {
+        held[slot] = row;
+        rows.read(image, row * width, width, lines[slot]);
+      }
+      return lines[slot];
+    }
+
+    /** Leaves the result in {@code low}. */
+    private void despeckle(int[] up, int[] own, int[] down) {
+      System.arraycopy(own, 0, left, 1, width - 1);
+      System.arraycopy(own, 1, right, 0, width - 1);
+      left[0] = own[Math.min(1, width - 1)];
+      right[width - 1] = left[width - 1];
+      Levels.lower(left, right, low, width);
+      Levels.lower(low, up, low, width);
+      Levels.lower(low, down, low, width);
+      Levels.higher(left, right, left, width);
+      Levels.higher(up, down, right, width);
+      Levels.higher(left, right, high, width);
+      Levels.lower(left, right, left, width);
+      tighten(own, low, left, high);
+      Levels.higher(low, own, low, width);
+      Levels.lower(low, high, low, width);
+      keepBesideGaps(own, high, low);
+    }
+
+    private void tighten(int[] own, int[] lowest, int[] tight, int[] limits) {
+      int slack = margin;
+      for (int x = 0; x < own.length; x++) {
+        int isHot = 3 * tight[x] - 2 * lowest[x] + slack - own[x] >> 31;
+        limits[x] += tight[x] - limits[x] & isHot;
+      }
+    }
+
+    private static void keepBesideGaps(int[] own, int[] highest, int[] results) {
+      for (int x = 0; x < own.length; x++) {
+        // All bits are set unless the pixel or its upper limit is 0.
+        int changes = (-own[x] & -highest[x]) >> 31;
+        results[x] = own[x] + (results[x] - own[x] & changes);
+      }
+    }
+  }
+}
