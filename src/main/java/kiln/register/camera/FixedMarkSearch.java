@@ -37,6 +37,11 @@ public final class FixedMarkSearch {
   /** From this many pixels on, a few hundred patches show whether anything stayed behind. */
   private static final double CLEAR_MOTION = 3;
 
+  /** Blurring shows more motion if it adds this many pixels, and this many standard errors. */
+  private static final double MIN_GAIN = 0.05;
+
+  private static final double GAIN_DEVIATIONS = 3;
+
   /** The side of the central square in which fixed-pattern noise is looked for. */
   private static final int WINDOW = 256;
 
@@ -54,6 +59,8 @@ public final class FixedMarkSearch {
   private final BlockSource stack;
   private final CameraMarks camera;
   private final TransformModel model;
+  private final int from;
+  private final int to;
   private final Pyramid first;
   private final Pyramid second;
   private final boolean fixedPattern;
@@ -76,6 +83,8 @@ public final class FixedMarkSearch {
     this.camera = camera;
     this.model = model;
     this.job = job;
+    this.from = from;
+    this.to = to;
     first = camera.cleanPyramid(stack, from, job);
     second = camera.cleanPyramid(stack, to, job);
     fixedPattern = hasFixedPattern();
@@ -92,10 +101,10 @@ public final class FixedMarkSearch {
     List<Transform> transforms = found.transforms();
     int last = transforms.size() - 1;
     for (int n = 0, gap = last; n < MAX_PAIRS && gap > 0; n++, gap = (int) Math.sqrt(gap - 0.5)) {
-      int from = (last - gap) / 2;
+      int start = (last - gap) / 2;
       FixedMarkSearch search =
-          n == 0 ? this : new FixedMarkSearch(stack, camera, model, from, from + gap, job);
-      if (search.examine(transforms.get(from + gap).then(transforms.get(from).inverse()))) {
+          n == 0 ? this : new FixedMarkSearch(stack, camera, model, start, start + gap, job);
+      if (search.examine(transforms.get(start + gap).then(transforms.get(start).inverse()))) {
         return Optional.ofNullable(search.updated);
       }
     }
@@ -143,10 +152,30 @@ public final class FixedMarkSearch {
         return true;
       }
     }
-    if (fixedPattern && motion > CLEAR_MOTION) {
+    if (fixedPattern && (motion > CLEAR_MOTION || movesFartherBlurred(link))) {
       updated = camera.with(null, true);
     }
     return updated != null;
+  }
+
+  /**
+   * Whether the planes clearly move farther without their finest detail. That is then the camera's
+   * and has held the alignment back, where a resting specimen's would have made no difference.
+   */
+  private boolean movesFartherBlurred(Transform link) {
+    CameraMarks blurring = camera.with(null, true);
+    Pyramid moving = blurring.cleanPyramid(stack, to, job);
+    Pyramid reference = blurring.cleanPyramid(stack, from, job);
+    return new Refinement(model, moving, reference, job)
+        .estimate(link)
+        .filter(
+            found -> {
+              double gain =
+                  first.plane.centreDistance(found.transform, Transform.IDENTITY)
+                      - first.plane.centreDistance(link, Transform.IDENTITY);
+              return gain > MIN_GAIN + GAIN_DEVIATIONS * found.error;
+            })
+        .isPresent();
   }
 
   /** Segments the planes by the transform that explains most changes. It is null if none does. */

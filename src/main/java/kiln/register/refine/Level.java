@@ -103,7 +103,7 @@ public final class Level {
   }
 
   /** The distance between where two transforms put the centre of this level. */
-  double centreDistance(Transform one, Transform other) {
+  public double centreDistance(Transform one, Transform other) {
     return one.distance(other, width / 2.0, height / 2.0);
   }
 

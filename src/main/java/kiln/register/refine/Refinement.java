@@ -185,7 +185,7 @@ public final class Refinement {
     public final Transform transform;
 
     /** The standard error, in pixels of the plane. */
-    final double error;
+    public final double error;
 
     /** Whether the patches show that the planes match under the transform. */
     final boolean agrees;
