@@ -9,6 +9,7 @@ import kiln.command.alignment.Warps;
 import kiln.command.forms.Example;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
+import kiln.command.run.Rehearsals;
 import kiln.command.run.Run;
 import kiln.command.samples.ExampleImages;
 import kiln.core.BlockSource;
@@ -22,6 +23,7 @@ import kiln.imagej.draw.Drift;
 import kiln.imagej.draw.Fonts;
 import kiln.register.AlignOptions;
 import kiln.register.Alignment;
+import kiln.register.ColdAlignment;
 import kiln.register.Registration;
 import org.scijava.command.Command;
 import org.scijava.plugin.Parameter;
@@ -171,6 +173,13 @@ public final class AlignCommand extends MatcherCommand {
   @Override
   boolean alwaysUsesDevice() {
     return false;
+  }
+
+  @Override
+  void rehearse(Rehearsals rehearsals) {
+    rehearsals.start(ColdAlignment::rehearseSearch);
+    rehearsals.start(ColdAlignment::rehearseRefinement);
+    rehearsals.start(ColdAlignment::rehearseWarp);
   }
 
   @Override

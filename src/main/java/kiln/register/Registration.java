@@ -1,21 +1,18 @@
 package kiln.register;
 
 import java.util.Arrays;
-import java.util.Collections;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.Imgs;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
-import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
 import kiln.core.UsageException;
 import kiln.core.View;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
-import kiln.device.HeadStart;
 import kiln.device.Scope;
 import kiln.register.stack.StackAligner;
 import kiln.register.warp.JavaWarp;
@@ -45,11 +42,6 @@ import net.imglib2.type.numeric.RealType;
  * same result, whatever the memory cap.
  */
 public final class Registration {
-  /** What warping a pixel takes the Java engine on one core. */
-  private static final double PIXEL_SECONDS = 4e-9;
-
-  private static final HeadStart WARP = new HeadStart(Registration::rehearseWarp);
-
   private Registration() {}
 
   /** Detects, matches and fits. Each image is width x height, or width x height x 3 for colour. */
@@ -176,23 +168,11 @@ public final class Registration {
 
   private static void warp(
       WarpPlan plan, BlockSource input, BlockSink output, Execution execution) {
-    boolean exact = OpenClWarp.isExact(input.type(), plan.interpolation);
-    (exact ? execution.unlessCold(WARP, PIXEL_SECONDS * plan.output.count()) : execution)
+    ColdAlignment.choose(execution, plan, input.type())
         .requiring(traits -> OpenClWarp.supports(traits, input.type(), plan.interpolation))
         .run(
             scope -> run(new OpenClWarp(scope), plan, input, output),
             job -> run(new JavaWarp(job), plan, input, output));
-  }
-
-  private static void rehearseWarp(Execution gpu) {
-    Shape shape = Shape.of(64, 64);
-    Alignment still = Alignment.of(Collections.singletonList(Transform.IDENTITY));
-    warp(
-        Planes.allocate(shape, PixelType.UINT16),
-        still,
-        Interpolation.LINEAR,
-        Planes::allocate,
-        gpu);
   }
 
   private static Void run(WarpEngine engine, WarpPlan plan, BlockSource input, BlockSink output) {
