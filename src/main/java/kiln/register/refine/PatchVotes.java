@@ -14,6 +14,9 @@ final class PatchVotes {
   /** A patch with this fraction of the fitting patches' median texture shows specimen. */
   private static final double TEXTURED = 0.5;
 
+  /** It must also have this many times their median noise. */
+  private static final double ABOVE_NOISE = 2;
+
   /** The fewest votes for a transform. A few cells that crawl cover fewer patches. */
   private static final int QUORUM = 24;
 
@@ -35,12 +38,14 @@ final class PatchVotes {
    */
   boolean carry(double pixels) {
     double[] textures = new double[comparisons.length];
+    double[] noises = new double[comparisons.length];
     int against = 0;
     inFavour = 0;
     for (Patch.Comparison c : comparisons) {
       if (c != null && c.gradientCorrelation() > FITS) {
         if (c.offset() < pixels) {
-          textures[inFavour++] = c.patch.gradientEnergy;
+          textures[inFavour] = c.patch.gradientEnergy;
+          noises[inFavour++] = c.patch.gradientEnergy * (1 - c.gradientCorrelation());
         } else {
           against++;
         }
@@ -49,7 +54,10 @@ final class PatchVotes {
     if (inFavour < QUORUM) {
       return false;
     }
-    double least = TEXTURED * Selection.select(textures, inFavour, inFavour / 2);
+    double least =
+        Math.max(
+            TEXTURED * Selection.select(textures, inFavour, inFavour / 2),
+            ABOVE_NOISE * Selection.select(noises, inFavour, inFavour / 2));
     for (Patch.Comparison c : comparisons) {
       if (c != null && c.gradientCorrelation() < DIFFERS && c.patch.gradientEnergy > least) {
         against++;
