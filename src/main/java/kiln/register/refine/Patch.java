@@ -20,6 +20,12 @@ final class Patch {
    */
   private static final double FLAT = 1e-6;
 
+  /**
+   * Under white noise, the squared misfit is about this many times the product of the patch's and
+   * the noise's gradient energies, over the number of pixels.
+   */
+  private static final double MISFIT_NOISE = 8;
+
   // The square, in pixels of the level. Its side is a power of two.
   final int left;
   final int top;
@@ -252,9 +258,13 @@ final class Patch {
       this.patch = patch;
     }
 
-    /** About how many pixels away the patch would fit best, if that is within its detail's size. */
-    double offset() {
-      return 2 * Math.sqrt(misfitX * misfitX + misfitY * misfitY) / Math.abs(xx + yy);
+    /**
+     * About how many pixels away the patch would fit best, beyond what noise with the given
+     * gradient energy explains. It holds for distances below the size of the patch's detail.
+     */
+    double offset(double noise) {
+      double byNoise = Math.sqrt(MISFIT_NOISE * patch.gradientEnergy * noise) / patch.side;
+      return 2 * (Math.sqrt(misfitX * misfitX + misfitY * misfitY) - byNoise) / Math.abs(xx + yy);
     }
 
     /** The correlation of the two patches' values. */

@@ -39,31 +39,33 @@ final class PatchVotes {
   boolean carry(double pixels) {
     double[] textures = new double[comparisons.length];
     double[] noises = new double[comparisons.length];
+    int fitting = 0;
+    for (Patch.Comparison c : comparisons) {
+      if (c != null && c.gradientCorrelation() > FITS) {
+        textures[fitting] = c.patch.gradientEnergy;
+        noises[fitting++] = c.patch.gradientEnergy * (1 - c.gradientCorrelation());
+      }
+    }
+    if (fitting < QUORUM) {
+      return false;
+    }
+    double noise = Selection.select(noises, fitting, fitting / 2);
+    double texture = Selection.select(textures, fitting, fitting / 2);
+    double least = Math.max(TEXTURED * texture, ABOVE_NOISE * noise);
     int against = 0;
     inFavour = 0;
     for (Patch.Comparison c : comparisons) {
-      if (c != null && c.gradientCorrelation() > FITS) {
-        if (c.offset() < pixels) {
-          textures[inFavour] = c.patch.gradientEnergy;
-          noises[inFavour++] = c.patch.gradientEnergy * (1 - c.gradientCorrelation());
-        } else {
-          against++;
-        }
+      if (c == null) {
+        continue;
       }
-    }
-    if (inFavour < QUORUM) {
-      return false;
-    }
-    double least =
-        Math.max(
-            TEXTURED * Selection.select(textures, inFavour, inFavour / 2),
-            ABOVE_NOISE * Selection.select(noises, inFavour, inFavour / 2));
-    for (Patch.Comparison c : comparisons) {
-      if (c != null && c.gradientCorrelation() < DIFFERS && c.patch.gradientEnergy > least) {
+      boolean fits = c.gradientCorrelation() > FITS;
+      if (fits && c.offset(noise) < pixels) {
+        inFavour++;
+      } else if (fits || c.gradientCorrelation() < DIFFERS && c.patch.gradientEnergy > least) {
         against++;
       }
     }
-    return inFavour >= MAJORITY * against;
+    return inFavour >= Math.max(QUORUM, MAJORITY * against);
   }
 
   /** Whether the votes that {@link #carry} counted far outnumber those for a rival transform. */
