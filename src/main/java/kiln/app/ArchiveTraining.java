@@ -30,6 +30,8 @@ public final class ArchiveTraining {
     "measure input=labels.tif intensity=cells.tif table=out.csv",
     "sift input=cells.tif table=out.csv",
     "flat-field input=uneven.tif flat=flat.tif dark=dark.tif output=out.tif",
+    "samples sample=drift folder=.",
+    "align input=drift.tif output=out.tif transforms=out.json",
     "convert input=cells.tif output=out.hdr",
     "convert input=out.hdr output=out.ome.tif",
     "info input=out.ome.tif",

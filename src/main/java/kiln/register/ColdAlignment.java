@@ -34,6 +34,10 @@ public final class ColdAlignment {
   /** The side of the sample plane, which is just too large to be its own overview. */
   private static final int SIDE = 528;
 
+  // So many runs get the loops to the optimising compiler.
+  private static final int SEARCHES = 2;
+  private static final int WARPS = 16;
+
   private static final Transform NUDGE = Transform.similarity(1, 2e-3, 0.2, -0.7);
 
   private ColdAlignment() {}
@@ -49,7 +53,7 @@ public final class ColdAlignment {
   public static void rehearseSearch() {
     Job job = Job.unwatched().alone();
     Block pixels = sample();
-    for (int i = 0; i < Integer.getInteger("rs", 2); i++) {
+    for (int i = 0; i < SEARCHES; i++) {
       Pyramid plane = new Pyramid(new Level(pixels, SIDE, SIDE), false, job);
       new CoarseSearch(AlignOptions.defaults().matching(), plane, plane, job).find();
     }
@@ -59,7 +63,7 @@ public final class ColdAlignment {
   public static void rehearseRefinement() {
     Job job = Job.unwatched().alone();
     Block pixels = sample();
-    for (int i = 0; i < Integer.getInteger("rr", 2); i++) {
+    for (int i = 0; i < SEARCHES; i++) {
       Pyramid plane = new Pyramid(new Level(pixels, SIDE, SIDE), false, job);
       new Refinement(TransformModel.RIGID, plane, plane, job).refine(NUDGE);
     }
@@ -69,7 +73,7 @@ public final class ColdAlignment {
   public static void rehearseWarp() {
     BlockSource plane = Planes.wrap(Shape.of(SIDE, SIDE), PixelType.UINT16, sample().array());
     JavaWarp warp = new JavaWarp(Job.unwatched().alone());
-    for (int i = 0; i < Integer.getInteger("rw", 16); i++) {
+    for (int i = 0; i < WARPS; i++) {
       Transform motion = i % 2 == 0 ? NUDGE : Transform.translation(-2.5, 1.5);
       WarpPlan plan = new WarpPlan(plane.shape(), only(motion), Interpolation.LINEAR);
       warp.warp(plan, plane, Blocks.sink(plan.output, plane.type(), (start, block) -> {}));

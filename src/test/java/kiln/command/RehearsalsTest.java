@@ -21,7 +21,8 @@ public class RehearsalsTest {
     List<Runnable> stages = new ArrayList<>();
     new LabelCommand().rehearse(new Rehearsals(Outcome.Unsaved.DROP, stages::add));
     new SiftCommand().rehearse(new Rehearsals(Outcome.Unsaved.KEEP, stages::add));
-    assertEquals(5, stages.size());
+    new AlignCommand().rehearse(new Rehearsals(Outcome.Unsaved.DROP, stages::add));
+    assertEquals(8, stages.size());
     stages.forEach(Runnable::run);
     assertEquals(results, Analyzer.getResultsTable());
     assertEquals(rows, Analyzer.getResultsTable().size());

@@ -48,6 +48,8 @@ final class CoarseAligner {
     long bytes = PYRAMID_BYTES + BYTES_PER_SAMPLE * shape.stride(Shape.SLICE);
     int threads = (int) Math.max(1, Math.min(Job.threads(), job.budget().available() / bytes));
     int runs = Math.min(pairs, threads * Math.max(1, pairs / threads / RUN));
+    // If every core has a run, none is free to help with the loops inside one.
+    Job own = Math.min(runs, threads) == Job.threads() ? job.alone() : job;
     Pyramid fixed =
         reference.isPresent() ? stack.pyramid(reference.getAsInt(), new Scratch(), job) : null;
     job.forEach(
@@ -57,11 +59,11 @@ final class CoarseAligner {
           Scratch[] planes = {new Scratch(), new Scratch()};
           return run -> {
             int first = (int) (run * pairs / runs);
-            Pyramid partner = fixed != null ? fixed : stack.pyramid(first, planes[first % 2], job);
+            Pyramid partner = fixed != null ? fixed : stack.pyramid(first, planes[first % 2], own);
             for (int pair = first; pair < (run + 1) * pairs / runs; pair++) {
               int frame = pair < reference.orElse(0) ? pair : pair + 1;
-              Pyramid moving = stack.pyramid(frame, planes[frame % 2], job);
-              new CoarseSearch(options.matching(), moving, partner, job)
+              Pyramid moving = stack.pyramid(frame, planes[frame % 2], own);
+              new CoarseSearch(options.matching(), moving, partner, own)
                   .find()
                   .ifPresent(link -> found.accept(link, frame));
               partner = fixed != null ? fixed : moving;

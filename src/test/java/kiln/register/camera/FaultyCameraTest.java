@@ -69,6 +69,23 @@ public class FaultyCameraTest {
   }
 
   @Test
+  public void fixedPatternNoiseDoesNotHideADriftOfUnderAPixel() {
+    Scene scene = Scene.texture(4, 200, 200);
+    Random random = new Random(4);
+    float[] pattern = Scene.beads(0, 200, 200, 0, 1).render(Transform.IDENTITY, 30, random);
+    float[][] planes = new float[3][];
+    for (int t = 0; t < planes.length; t++) {
+      planes[t] = scene.render(Transform.translation(0.2 * t, 0), 8, random);
+      for (int i = 0; i < pattern.length; i++) {
+        planes[t][i] += pattern[i];
+      }
+    }
+    Alignment found =
+        Registration.align(scene.stack(planes), AlignOptions.defaults(), Engine.JAVA.execution());
+    assertEquals(0.4, found.transforms().get(2).x(100, 100) - 100, 0.05);
+  }
+
+  @Test
   public void aSharpSpecimenHasNoHotPixels() {
     Scene scene = Scene.texture(1, 1024, 512);
     Random random = new Random(1);
