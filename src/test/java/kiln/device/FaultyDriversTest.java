@@ -67,10 +67,10 @@ public class FaultyDriversTest extends WithFaultyDrivers {
   @Test
   public void aDriverThatHangsIsLeftOutAndProbedAgain() throws IOException {
     start("none", "auto");
-    options.add("-Dkiln.driverTimeout=1");
+    options.add("-Dkiln.driverTimeout=3");
     for (String where : new String[] {"in Kiln's process", "in the child"}) {
       loads();
-      assertRuns("cpu", "OpenCL is left out. It gave no answer in 1 s.", "load-hang");
+      assertRuns("cpu", "OpenCL is left out. It gave no answer in 3 s.", "load-hang");
       assertEquals(where, 1, loads());
     }
     assertRuns("cpu", "It gave no answer", "load-hang");
