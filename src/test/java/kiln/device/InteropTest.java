@@ -17,7 +17,7 @@ import org.junit.Test;
 /** Kiln's hold on another library's context. */
 public class InteropTest {
   @Test
-  public void aContextIsLetGoOnceItIsIdleAndCanBeUsedAgain() {
+  public void aContextIsLetGoOnceItIsIdleAndCanBeUsedAgain() throws InterruptedException {
     Device owner = Engine.OPENCL.device().limitedTo(Limits.NONE);
     Queue queue = owner.takeQueue();
     int[] before = references(owner);
@@ -39,6 +39,10 @@ public class InteropTest {
       }
       Interop.releaseIdle();
       Interop.releaseIdle();
+      // A driver's own threads let go of their last commands a little later.
+      for (int wait = 0; wait < 1000 && references(owner)[0] != before[0]; wait++) {
+        Thread.sleep(10);
+      }
       assertArrayEquals(before, references(owner));
     }
     owner.give(queue);
