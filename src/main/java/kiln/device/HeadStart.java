@@ -23,6 +23,9 @@ public final class HeadStart {
   /** What a process loses by starting a GPU, loading its kernels and closing it at the end. */
   private static final double START_SECONDS = 0.6;
 
+  /** The same for a process that goes on, whose later calls would wait for that start anyway. */
+  private static final double LASTING_START_SECONDS = 0.3;
+
   /** A program that makes one call and ends within this time never starts the GPU. */
   private static final long GRACE_MILLIS = 1000;
 
@@ -77,7 +80,7 @@ public final class HeadStart {
       lent += seconds;
     }
     // Without a start in the background, many small jobs count as one large one.
-    if (Math.max(lent, seconds) > START_SECONDS) {
+    if (Math.max(lent, seconds) > (lastJob ? START_SECONDS : LASTING_START_SECONDS)) {
       ready = true;
       startDevice();
       return false;
