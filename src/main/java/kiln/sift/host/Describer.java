@@ -35,8 +35,12 @@ final class Describer {
   }
 
   KeypointRecords describe(List<Extremum> extrema) {
-    float[][] angles = extrema.stream().map(this::orientations).toArray(float[][]::new);
-    int count = Arrays.stream(angles).mapToInt(each -> each.length).sum();
+    float[][] angles = new float[extrema.size()][];
+    int count = 0;
+    for (int e = 0; e < angles.length; e++) {
+      angles[e] = orientations(extrema.get(e));
+      count += angles[e].length;
+    }
     KeypointRecords result = new KeypointRecords(count, options.descriptors());
     int index = 0;
     for (int e = 0; e < angles.length; e++) {

@@ -12,6 +12,9 @@ final class Extremum {
   final float sigma;
   final float response;
 
+  /** The next to the left in its level and row, which {@link ExtremumSearch} sets. */
+  Extremum next;
+
   /** Takes the sample where refinement ended, and the fit there. */
   Extremum(int x, int y, int level, QuadraticFit fit, ScaleSpace space) {
     this.x = x;
@@ -21,10 +24,5 @@ final class Extremum {
     offsetY = fit.offsetY;
     sigma = space.sigma * (float) Math.pow(2, (level + fit.offsetLevel) / space.intervals);
     response = fit.response;
-  }
-
-  /** A number that orders extrema by level, row and column. */
-  long sortKey() {
-    return ((long) level << 29 | y) << 29 | x;
   }
 }

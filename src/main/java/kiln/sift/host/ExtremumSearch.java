@@ -5,9 +5,8 @@ import static kiln.sift.engine.ScaleSpace.MAX_OFFSET;
 import static kiln.sift.engine.ScaleSpace.MAX_STEPS;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentSkipListMap;
 import kiln.core.Job;
 import kiln.sift.engine.ScaleSpace;
 
@@ -24,8 +23,10 @@ final class ExtremumSearch {
   private final int width;
   private final int height;
 
-  /** Keyed by the sample where refinement ends, since several extrema can move to the same one. */
-  private final Map<Long, Extremum> found = new ConcurrentSkipListMap<>();
+  /**
+   * For each level and row, a chain of the extrema whose refinement ends there, rightmost first.
+   */
+  private final Extremum[][] chains;
 
   /**
    * Takes an octave, indexed by level, row and column, and whether it is the image's first octave.
@@ -36,12 +37,41 @@ final class ExtremumSearch {
     this.levels = levels;
     height = levels[0].length;
     width = levels[0][0].length;
+    chains = new Extremum[space.intervals + 1][height];
   }
 
   /** The extrema that pass every test, sorted by level, row and column. */
   List<Extremum> find(Job job) {
     job.forRanges(height - 2 * BORDER, BAND, Scanner::new);
-    return new ArrayList<>(found.values());
+    List<Extremum> found = new ArrayList<>();
+    for (int level = chains.length - 1; level > 0; level--) {
+      for (int y = height - 1; y >= 0; y--) {
+        for (Extremum each = chains[level][y]; each != null; each = each.next) {
+          found.add(each);
+        }
+      }
+    }
+    Collections.reverse(found);
+    return found;
+  }
+
+  /** Adds an extremum to its chain, unless another has already moved to the same sample. */
+  private synchronized void keep(Extremum extremum) {
+    Extremum right = null;
+    Extremum left = chains[extremum.level][extremum.y];
+    while (left != null && left.x > extremum.x) {
+      right = left;
+      left = left.next;
+    }
+    if (left != null && left.x == extremum.x) {
+      return;
+    }
+    extremum.next = left;
+    if (right == null) {
+      chains[extremum.level][extremum.y] = extremum;
+    } else {
+      right.next = extremum;
+    }
   }
 
   /**
@@ -80,10 +110,7 @@ final class ExtremumSearch {
 
     private void scan(int level, int y, float[] row) {
       float threshold = 0.5f * space.contrast;
-      for (int x = 0; x < penalty.length; x++) {
-        float excess = Math.abs(row[x]) - threshold;
-        penalty[x] = excess - Math.abs(excess);
-      }
+      penaliseFaint(row, threshold);
       penalise(row, differences[(y + 2) % 3]);
       penalise(row, differences[(y + 1) % 3]);
       System.arraycopy(row, 1, shifted, 0, width - 1);
@@ -94,6 +121,13 @@ final class ExtremumSearch {
         if (Math.abs(row[x]) > threshold) {
           examine(x, y, level);
         }
+      }
+    }
+
+    private void penaliseFaint(float[] row, float threshold) {
+      for (int x = 0; x < penalty.length; x++) {
+        float excess = Math.abs(row[x]) - threshold;
+        penalty[x] = excess - Math.abs(excess);
       }
     }
 
@@ -148,8 +182,7 @@ final class ExtremumSearch {
         if (largest <= (step < MAX_STEPS ? 0.5f : MAX_OFFSET)) {
           if (fit.passes(space)) {
             fit.refitPosition();
-            Extremum extremum = new Extremum(x, y, level, fit, space);
-            found.put(extremum.sortKey(), extremum);
+            keep(new Extremum(x, y, level, fit, space));
           }
           return;
         }
