@@ -1,8 +1,6 @@
 package kiln.label.measure;
 
 import java.math.BigInteger;
-import java.util.Arrays;
-import java.util.Comparator;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.label.MeasureOptions;
@@ -43,6 +41,8 @@ public final class Ellipsoids {
   }
 
   private void fit(long first, int count) {
+    EigenDecomposition_F64<DMatrixRMaj> eigen =
+        rank == 2 ? null : DecompositionFactory_DDRM.eig(3, true, true);
     for (int object = (int) first; object < first + count; object++) {
       if (ExtentSums.size(extents, object) == 0) {
         continue;
@@ -50,7 +50,7 @@ public final class Ellipsoids {
       if (rank == 2) {
         fitEllipse(object);
       } else {
-        fitEllipsoid(object);
+        fitEllipsoid(object, eigen);
       }
     }
   }
@@ -65,7 +65,7 @@ public final class Ellipsoids {
     angles[0][object] = Math.toDegrees(Math.atan2(2 * xy, xx - yy) / 2);
   }
 
-  private void fitEllipsoid(int object) {
+  private void fitEllipsoid(int object, EigenDecomposition_F64<DMatrixRMaj> eigen) {
     DMatrixRMaj moments = new DMatrixRMaj(3, 3);
     for (int a = 0; a < 3; a++) {
       for (int b = 0; b <= a; b++) {
@@ -73,12 +73,20 @@ public final class Ellipsoids {
         moments.set(b, a, moments.get(a, b));
       }
     }
-    EigenDecomposition_F64<DMatrixRMaj> eigen = DecompositionFactory_DDRM.eig(3, true, true);
     eigen.decompose(moments);
-    Integer[] order = {0, 1, 2};
-    Arrays.sort(order, Comparator.comparingDouble(i -> -eigen.getEigenvalue(i).real));
+    double[] values = new double[3];
+    int[] order = new int[3];
+    // An insertion sort, with the greatest first and equal ones in their order.
     for (int i = 0; i < 3; i++) {
-      radii[i][object] = Math.sqrt(5 * Math.max(0, eigen.getEigenvalue(order[i]).real));
+      values[i] = eigen.getEigenvalue(i).real;
+      int at = i;
+      for (; at > 0 && values[order[at - 1]] < values[i]; at--) {
+        order[at] = order[at - 1];
+      }
+      order[at] = i;
+    }
+    for (int i = 0; i < 3; i++) {
+      radii[i][object] = Math.sqrt(5 * Math.max(0, values[order[i]]));
     }
     double[] longest = towards(0, eigen.getEigenVector(order[0]).data);
     double[] shortest = towards(2, eigen.getEigenVector(order[2]).data);
@@ -94,7 +102,7 @@ public final class Ellipsoids {
   /** An axis of the ellipsoid, turned so that it does not point against an axis of the image. */
   private static double[] towards(int axis, double[] vector) {
     double sign = vector[axis] < 0 ? -1 : 1;
-    return Arrays.stream(vector).map(value -> sign * value + 0.0).toArray();
+    return new double[] {sign * vector[0] + 0.0, sign * vector[1] + 0.0, sign * vector[2] + 0.0};
   }
 
   /**
