@@ -12,7 +12,6 @@ import kiln.command.forms.Example;
 import kiln.command.forms.ImageSpec;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
-import kiln.command.run.Rehearsals;
 import kiln.command.run.Run;
 import kiln.command.samples.ExampleImages;
 import kiln.core.BlockSink;
@@ -44,9 +43,6 @@ import org.scijava.plugin.Plugin;
     visible = false,
     headless = true)
 public final class SiftCommand extends DetectorCommand {
-  private static final int SAMPLE_SIDE = 256;
-  private static final int REHEARSALS = 200;
-
   @Parameter(
       label = "Image",
       description = "The image or stack to search",
@@ -136,29 +132,6 @@ public final class SiftCommand extends DetectorCommand {
     }
     if (overlay) {
       run.onShow(() -> KeypointPictures.overlay(input, found));
-    }
-  }
-
-  @Override
-  void rehearse(Rehearsals rehearsals) {
-    rehearsals.start(() -> rehearsals.deliver(new StackKeypoints(sample()).table(), REHEARSALS));
-    if (rehearsals.areShown()) {
-      rehearsals.start(SiftCommand::rehearseDrawing);
-    }
-  }
-
-  private static Keypoints sample() {
-    return SiftWorkspace.sample(SAMPLE_SIDE, SAMPLE_SIDE);
-  }
-
-  private static void rehearseDrawing() {
-    Keypoints sample = sample();
-    KeypointMask dots =
-        new KeypointMask(Planes.allocate(Shape.of(SAMPLE_SIDE, SAMPLE_SIDE), PixelType.UINT8));
-    dots.clear(0);
-    for (int i = 0; i < REHEARSALS; i++) {
-      dots.draw(sample);
-      KeypointPictures.symbols(sample);
     }
   }
 

@@ -53,7 +53,11 @@ public final class Execution {
     if (AUTO.equalsIgnoreCase(name)) {
       return auto();
     }
-    return JAVA.equalsIgnoreCase(name) ? cpu() : on(Devices.named(name));
+    if (JAVA.equalsIgnoreCase(name)) {
+      return cpu();
+    }
+    HeadStart.awaitQuiet();
+    return on(Devices.named(name));
   }
 
   @Internal
@@ -97,7 +101,11 @@ public final class Execution {
   /** The OpenCL device that will be tried, or null for the Java engine. */
   @Internal
   public Device device() {
-    return automatic && chosen == null ? Devices.bestGpu().orElse(null) : chosen;
+    if (!automatic || chosen != null) {
+      return chosen;
+    }
+    HeadStart.awaitQuiet();
+    return Devices.bestGpu().orElse(null);
   }
 
   /**

@@ -1,14 +1,15 @@
 package kiln.device;
 
-import java.io.File;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import kiln.core.Internal;
+import kiln.device.system.Installation;
+import kiln.device.system.Loader;
 
 /**
  * Starts the GPU on a thread of its own, while a file is read, a dialog is open or the Java engine
@@ -33,6 +34,7 @@ public final class HeadStart {
   private static final long EXIT_MILLIS = 10_000;
 
   private static final AtomicBoolean DEVICE_BEGUN = new AtomicBoolean();
+  private static final Set<Thread> BESIDE = ConcurrentHashMap.newKeySet();
   private static volatile boolean lastJob;
 
   private final Consumer<Execution> rehearsal;
@@ -64,6 +66,33 @@ public final class HeadStart {
     }
   }
 
+  /**
+   * Starts a thread of short Java work, which is waited for before a driver that could crash it.
+   */
+  public static void startBeside(Thread work) {
+    work.start();
+    BESIDE.add(work);
+  }
+
+  /** Waits for that work, unless it is safe to call the drivers meanwhile. */
+  static void awaitQuiet() {
+    if (BESIDE.isEmpty()) {
+      return;
+    }
+    boolean waits = !isSafe() && !Loader.isAbsent();
+    for (Thread work : BESIDE) {
+      try {
+        if (waits && work != Thread.currentThread()) {
+          work.join();
+        }
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw new CancellationException("Cancelled.");
+      }
+      BESIDE.remove(work);
+    }
+  }
+
   /** Says that the process ends after its next job, so that nothing is prepared for later ones. */
   public static void expectOneJob() {
     lastJob = true;
@@ -92,26 +121,9 @@ public final class HeadStart {
     return true;
   }
 
-  /**
-   * Whether Java code can run while the drivers start. Those that are built on LLVM take over the
-   * JVM's signals meanwhile (see {@link Signals}), and on Linux only NVIDIA's is known not to.
-   */
+  /** Whether Java code can run while the drivers start. See {@link Signals}. */
   private static boolean isSafe() {
-    if (!"Linux".equals(System.getProperty("os.name"))) {
-      return true;
-    }
-    String chosen = System.getenv("OCL_ICD_VENDORS");
-    String[] files = new File(chosen != null ? chosen : "/etc/OpenCL/vendors").list();
-    List<String> drivers = new ArrayList<>(Arrays.asList(files != null ? files : new String[0]));
-    String named = System.getenv("OCL_ICD_FILENAMES");
-    if (named != null && !named.isEmpty()) {
-      drivers.addAll(Arrays.asList(named.split(":")));
-    }
-    boolean safe = !drivers.isEmpty();
-    for (String driver : drivers) {
-      safe &= new File(driver).getName().contains("nvidia");
-    }
-    return safe;
+    return !Installation.mayTakeSignals();
   }
 
   /**

@@ -9,7 +9,8 @@ import kiln.core.Table;
 /** Kiln's tables as ImageJ's. */
 @Internal
 public final class Tables {
-  private static final int CELLS_PER_THREAD = 1 << 14;
+  /** Fewer take one thread a few milliseconds, and several much longer until they are compiled. */
+  private static final int CELLS_PER_THREAD = 1 << 19;
 
   private Tables() {}
 

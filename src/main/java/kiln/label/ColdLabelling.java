@@ -28,6 +28,10 @@ public final class ColdLabelling {
 
   private static final int SIDE = 256;
   private static final int RADIUS = 10;
+
+  /** A few blobs are so many times as large. */
+  private static final int LARGE = 6;
+
   private static final HeadStart GPU =
       new HeadStart(
           gpu ->
@@ -71,11 +75,11 @@ public final class ColdLabelling {
    */
   private static Planes blobs(int side) {
     byte[] pixels = new byte[side * side];
-    byte[] ones = new byte[2 * RADIUS + 1];
+    byte[] ones = new byte[2 * LARGE * RADIUS + 1];
     Arrays.fill(ones, (byte) 1);
     Random random = new Random(1);
     for (int blob = 0; blob < pixels.length / (5 * RADIUS * RADIUS); blob++) {
-      int radius = random.nextInt(RADIUS);
+      int radius = random.nextInt(blob % 256 == 0 ? LARGE * RADIUS : RADIUS);
       int centre = random.nextInt(pixels.length);
       for (int y = -radius; y <= radius; y++) {
         int reach = Math.min(radius, 3 * (radius - Math.abs(y)) / 2);

@@ -1,6 +1,5 @@
 package kiln.sift;
 
-import java.util.Random;
 import kiln.core.BlockSource;
 import kiln.core.Internal;
 import kiln.core.Job;
@@ -88,24 +87,6 @@ public final class SiftWorkspace implements AutoCloseable {
     }
     progress.progress(1);
     return keypoints(found.strongest(space.options.maxKeypoints()));
-  }
-
-  /** Keypoints of no image, within a square of this side, on which to rehearse what shows them. */
-  public static Keypoints sample(int count, int side) {
-    KeypointRecords records = new KeypointRecords(count, false);
-    Random random = new Random(1);
-    int[] words = records.words();
-    for (int at = 0; at < words.length; at += KeypointRecords.WORDS) {
-      words[at + KeypointRecords.COLUMN] = 1 + random.nextInt(side / 2);
-      words[at + KeypointRecords.ROW] = 1 + random.nextInt(side / 2);
-      words[at + KeypointRecords.LEVEL] = random.nextInt(2) << KeypointRecords.OCTAVE_SHIFT;
-      for (int field = KeypointRecords.OFFSET_X; field < KeypointRecords.WORDS; field++) {
-        float scale =
-            field == KeypointRecords.ANGLE ? 360 : field == KeypointRecords.SIGMA ? 4 : 0.5f;
-        words[at + field] = Float.floatToRawIntBits(scale * random.nextFloat());
-      }
-    }
-    return new Keypoints(records, true);
   }
 
   /** Wraps a device image for {@link #detect}. A workspace on the same scope reads it in place. */

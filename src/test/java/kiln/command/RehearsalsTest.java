@@ -20,9 +20,9 @@ public class RehearsalsTest {
     int rows = Analyzer.getResultsTable().size();
     List<Runnable> stages = new ArrayList<>();
     new LabelCommand().rehearse(new Rehearsals(Outcome.Unsaved.DROP, stages::add));
-    new SiftCommand().rehearse(new Rehearsals(Outcome.Unsaved.KEEP, stages::add));
+    new LabelCommand().rehearse(new Rehearsals(Outcome.Unsaved.KEEP, stages::add));
     new AlignCommand().rehearse(new Rehearsals(Outcome.Unsaved.DROP, stages::add));
-    assertEquals(8, stages.size());
+    assertEquals(9, stages.size());
     stages.forEach(Runnable::run);
     assertEquals(results, Analyzer.getResultsTable());
     assertEquals(rows, Analyzer.getResultsTable().size());

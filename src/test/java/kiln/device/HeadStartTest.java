@@ -1,9 +1,14 @@
 package kiln.device;
 
 import static org.junit.Assert.assertEquals;
+import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertSame;
+import static org.junit.Assume.assumeTrue;
 
+import java.util.concurrent.locks.LockSupport;
 import kiln.core.Job;
+import kiln.device.system.Installation;
+import kiln.device.system.Loader;
 import kiln.testing.Engine;
 import org.junit.Test;
 
@@ -28,6 +33,16 @@ public class HeadStartTest {
   public void aLargeJobIsWorthTheStartAndLeavesTheDeviceReady() {
     assertEquals("auto", engineFor(5));
     assertEquals("auto", engineFor(0));
+  }
+
+  @Test
+  public void javaWorkBesideEndsBeforeADriverThatCouldCrashIt() {
+    assumeTrue(Installation.mayTakeSignals() && !Loader.isAbsent());
+    Thread work = new Thread(() -> LockSupport.parkNanos(50_000_000));
+    Devices.all();
+    HeadStart.startBeside(work);
+    Execution.auto().device();
+    assertFalse(work.isAlive());
   }
 
   @Test

@@ -6,13 +6,14 @@ import java.util.concurrent.Executor;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Table;
+import kiln.device.HeadStart;
 import kiln.imagej.Tables;
 import kiln.io.table.TableFiles;
 
 /**
  * Lets idle cores run the stages of a command on samples, while its first call still reads its keys
- * and images or waits for the GPU. The real work then finds their classes loaded and their loops
- * compiled, which would otherwise take most of its time, one stage after another.
+ * and images. The real work then finds their classes loaded and their loops compiled, which would
+ * otherwise take most of its time, one stage after another.
  *
  * <p>Two threads that initialise ImageJ's classes can deadlock. So a rehearsal touches them only if
  * the results will be shown, which means that ImageJ is running already.
@@ -38,11 +39,6 @@ public final class Rehearsals {
     return Job.threads() >= LEAST_CORES && REHEARSED.add(command);
   }
 
-  /** Whether the results will be shown in ImageJ, and not just saved. */
-  public boolean areShown() {
-    return shown;
-  }
-
   /** Begins one stage. */
   public void start(Runnable stage) {
     threads.execute(stage);
@@ -54,7 +50,7 @@ public final class Rehearsals {
     thread.setDaemon(true);
     // It can fail only for lack of heap, and nothing depends on it.
     thread.setUncaughtExceptionHandler((failed, cause) -> {});
-    thread.start();
+    HeadStart.startBeside(thread);
   }
 
   /** Treats a table as the real one will be treated, so many times, and drops the result. */
