@@ -2,7 +2,6 @@ package kiln.divide.reference;
 
 import java.util.concurrent.atomic.LongAdder;
 import kiln.core.Block;
-import kiln.core.Conversions;
 import kiln.core.Internal;
 import kiln.core.PixelType;
 
@@ -24,8 +23,9 @@ public final class FlatStatistics {
   }
 
   /**
-   * Takes one plane of the flat image and one of the dark image or null, both of INT32 or both of
-   * FLOAT64. They are summed in order, so that every Java version gives the same bits.
+   * Takes one plane of the flat image and one of the dark image or null, as whole arrays. Both are
+   * FLOAT64, or INT32 with values of 16 bits. They are summed in order, so that every Java version
+   * gives the same bits.
    *
    * @param subtract whether to turn the flat's values into divisors by subtracting the dark ones
    */
@@ -33,15 +33,11 @@ public final class FlatStatistics {
     Sums sums = new Sums();
     for (int at = 0, count; at < flat.length(); at += count) {
       count = Math.min(BATCH, flat.length() - at);
-      Block divisors = flat.slice(at, count);
-      if (dark != null) {
-        if (subtract) {
-          subtract(divisors, dark.slice(at, count));
-        }
-        Conversions.toDoubles(dark.slice(at, count), sums.dark, 0);
+      if (flat.type() == PixelType.INT32) {
+        sums.add(flat.ints(), dark == null ? null : dark.ints(), subtract, at, at + count);
+      } else {
+        sums.add(flat.doubles(), dark == null ? null : dark.doubles(), subtract, at, at + count);
       }
-      Conversions.toDoubles(divisors, sums.divisors, 0);
-      sums.add(count);
     }
     means[plane] = sums.sum / sums.finite;
     darkMeans[plane] = sums.darkSum / sums.usable;
@@ -75,28 +71,8 @@ public final class FlatStatistics {
     return missing.sum();
   }
 
-  /** The blocks have one type and one offset. */
-  private static void subtract(Block flat, Block dark) {
-    int end = flat.offset() + flat.length();
-    if (flat.type() == PixelType.INT32) {
-      int[] values = flat.ints();
-      int[] offsets = dark.ints();
-      for (int i = flat.offset(); i < end; i++) {
-        values[i] -= offsets[i];
-      }
-    } else {
-      double[] values = flat.doubles();
-      double[] offsets = dark.doubles();
-      for (int i = flat.offset(); i < end; i++) {
-        values[i] -= offsets[i];
-      }
-    }
-  }
-
-  /** One plane's sums, and the batch that is to be added next. */
+  /** One plane's sums. */
   private static final class Sums {
-    final double[] divisors = new double[BATCH];
-    final double[] dark = new double[BATCH];
     double sum;
     double darkSum;
     int finite;
@@ -104,16 +80,40 @@ public final class FlatStatistics {
     int zero;
     int negative;
 
-    void add(int count) {
-      for (int i = 0; i < count; i++) {
-        double value = divisors[i];
+    /** Sums of 16-bit numbers are exact, so their order does not matter. */
+    void add(int[] flat, int[] dark, boolean subtract, int from, int to) {
+      int total = 0;
+      int darkTotal = 0;
+      int mask = subtract ? -1 : 0;
+      for (int i = from; i < to; i++) {
+        int offset = dark == null ? 0 : dark[i];
+        int value = flat[i] - (offset & mask);
+        flat[i] = value;
+        total += value;
+        darkTotal += offset;
+        if (value <= 0) {
+          zero += value == 0 ? 1 : 0;
+          negative += value < 0 ? 1 : 0;
+        }
+      }
+      sum += total;
+      darkSum += darkTotal;
+      finite += to - from;
+      usable += to - from;
+    }
+
+    void add(double[] flat, double[] dark, boolean subtract, int from, int to) {
+      for (int i = from; i < to; i++) {
+        double offset = dark == null ? 0 : dark[i];
+        double value = subtract ? flat[i] - offset : flat[i];
+        flat[i] = value;
         if (Double.isFinite(value)) {
           sum += value;
           finite++;
           zero += value == 0 ? 1 : 0;
           negative += value < 0 ? 1 : 0;
-          if (Double.isFinite(dark[i])) {
-            darkSum += dark[i];
+          if (Double.isFinite(offset)) {
+            darkSum += offset;
             usable++;
           }
         }
