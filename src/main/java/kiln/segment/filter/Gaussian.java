@@ -9,6 +9,9 @@ public final class Gaussian {
   /** The weights add up to 2 to this power, so a weighted sum of levels fits an int. */
   static final int BITS = 15;
 
+  /** From this standard deviation on, a sum over pixels is as good as the integral. */
+  private static final double SMOOTH = 4;
+
   private Gaussian() {}
 
   /** The weights from the centre outwards. A filter that would change nothing has only one. */
@@ -29,6 +32,9 @@ public final class Gaussian {
 
   /** The covariance of white noise of variance 1 after each of two filters along one axis. */
   public static double covariance(double sigma, double otherSigma) {
+    if (Math.min(sigma, otherSigma) >= SMOOTH) {
+      return 1 / Math.sqrt(2 * Math.PI * (sigma * sigma + otherSigma * otherSigma));
+    }
     int radius = (int) (4 * Math.max(sigma, otherSigma)) + 1;
     double[] one = curve(sigma, radius);
     double[] other = curve(otherSigma, radius);

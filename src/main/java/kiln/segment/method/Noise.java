@@ -1,6 +1,8 @@
 package kiln.segment.method;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import kiln.core.Samples;
 import kiln.segment.filter.Filters;
 import kiln.segment.filter.Levels;
@@ -49,6 +51,7 @@ final class Noise {
   private final int step;
   private final double perPixel;
   private final double photon;
+  private final Map<Integer, Double> whiteDetails = new HashMap<>();
 
   /** The strengths from the first scale on. The last holds for all coarser ones. */
   private double[] strengths;
@@ -134,6 +137,10 @@ final class Noise {
 
   /** The standard deviation of the detail in white noise of variance 1. */
   private double whiteDetail(int scale) {
+    return whiteDetails.computeIfAbsent(scale, this::findWhiteDetail);
+  }
+
+  private double findWhiteDetail(int scale) {
     double one = Scales.sigma(scale);
     double other = Scales.sigma(scale + 1);
     double variance =
