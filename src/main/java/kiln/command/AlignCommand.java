@@ -37,7 +37,7 @@ import org.scijava.plugin.Plugin;
     name = "align",
     label = "Kiln SIFT Align",
     description = "Aligns the frames of a time-lapse, the slices of a stack, or channels",
-    menuPath = "Plugins>Kiln>Kiln SIFT Align",
+    menuPath = "Plugins>Kiln>Alignment and Stitching>Kiln SIFT Align",
     visible = false,
     headless = true)
 public final class AlignCommand extends MatcherCommand {

@@ -36,7 +36,7 @@ import org.scijava.plugin.Plugin;
     name = "apply-transforms",
     label = "Kiln Apply Transforms",
     description = "Moves an image's planes by saved transforms",
-    menuPath = "Plugins>Kiln>Kiln Apply Transforms",
+    menuPath = "Plugins>Kiln>Alignment and Stitching>Kiln Apply Transforms",
     visible = false,
     headless = true)
 public final class ApplyTransformsCommand extends KilnCommand {

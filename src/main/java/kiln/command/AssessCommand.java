@@ -31,7 +31,7 @@ import org.scijava.plugin.Plugin;
     name = "assess",
     label = "Kiln Assess",
     description = "Compares a class map with the truth: confusion matrix, accuracies and kappa",
-    menuPath = "Plugins>Kiln>Kiln Assess",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Assess",
     visible = false,
     headless = true)
 public final class AssessCommand extends KilnCommand {

@@ -42,7 +42,7 @@ import org.scijava.plugin.Plugin;
     name = "classify",
     label = "Kiln Spectral Classify",
     description = "Gives each pixel of a cube a class, by a trained model",
-    menuPath = "Plugins>Kiln>Kiln Spectral Classify",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Spectral Classify",
     visible = false,
     headless = true)
 public final class ClassifyCommand extends KilnCommand {

@@ -39,7 +39,7 @@ import org.scijava.plugin.Plugin;
     name = "cluster",
     label = "Kiln Spectral Cluster",
     description = "Groups the pixels of a cube by their spectra, with k-means",
-    menuPath = "Plugins>Kiln>Kiln Spectral Cluster",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Spectral Cluster",
     visible = false,
     headless = true)
 public final class ClusterCommand extends CubeCommand {

@@ -25,7 +25,7 @@ import org.scijava.plugin.Plugin;
     name = "convert",
     label = "Kiln Save Cube",
     description = "Saves any image as ENVI, TIFF, OME-TIFF, OME-Zarr or .npy",
-    menuPath = "Plugins>Kiln>Kiln Save Cube",
+    menuPath = "Plugins>Kiln>Spectral Cubes>Kiln Save Cube",
     visible = false,
     headless = true)
 public final class ConvertCommand extends KilnCommand {

@@ -29,7 +29,7 @@ import org.scijava.plugin.Plugin;
     name = "detect",
     label = "Kiln Spectral Detect",
     description = "Scores each pixel of a cube for known spectra, or for being unlike the rest",
-    menuPath = "Plugins>Kiln>Kiln Spectral Detect",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Spectral Detect",
     visible = false,
     headless = true)
 public final class DetectCommand extends CubeCommand {

@@ -27,7 +27,7 @@ import org.scijava.plugin.Plugin;
     name = "distance",
     label = "Kiln Distance Map",
     description = "Gives each pixel its exact, calibrated distance to the nearest one that is 0",
-    menuPath = "Plugins>Kiln>Kiln Distance Map",
+    menuPath = "Plugins>Kiln>Objects>Kiln Distance Map",
     visible = false,
     headless = true)
 public final class DistanceCommand extends ShapeCommand {

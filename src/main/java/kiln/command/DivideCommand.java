@@ -29,7 +29,7 @@ import org.scijava.plugin.Plugin;
     name = "divide",
     label = "Kiln Divide",
     description = "Divides one image by another",
-    menuPath = "Plugins>Kiln>Kiln Divide",
+    menuPath = "Plugins>Kiln>Shading and Division>Kiln Divide",
     visible = false,
     headless = true)
 public final class DivideCommand extends DivisionCommand {

@@ -28,7 +28,7 @@ import org.scijava.plugin.Plugin;
     name = "estimate-flat",
     label = "Kiln Estimate Flat",
     description = "Estimates a flat field, and a dark field, from many fields of a specimen",
-    menuPath = "Plugins>Kiln>Kiln Estimate Flat",
+    menuPath = "Plugins>Kiln>Shading and Division>Kiln Estimate Flat",
     visible = false,
     headless = true)
 public final class EstimateFlatCommand extends KilnCommand {

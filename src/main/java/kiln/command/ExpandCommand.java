@@ -28,7 +28,7 @@ import org.scijava.plugin.Plugin;
     name = "expand",
     label = "Kiln Expand Labels",
     description = "Gives each background pixel within a distance the nearest label",
-    menuPath = "Plugins>Kiln>Kiln Expand Labels",
+    menuPath = "Plugins>Kiln>Objects>Kiln Expand Labels",
     visible = false,
     headless = true)
 public final class ExpandCommand extends ShapeCommand {

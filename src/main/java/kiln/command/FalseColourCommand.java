@@ -24,7 +24,7 @@ import org.scijava.plugin.Plugin;
     name = "false-colour",
     label = "Kiln False Colour",
     description = "Makes a colour picture of three bands, to draw ROIs on",
-    menuPath = "Plugins>Kiln>Kiln False Colour",
+    menuPath = "Plugins>Kiln>Spectral Cubes>Kiln False Colour",
     visible = false,
     headless = true)
 public final class FalseColourCommand extends KilnCommand {

@@ -32,7 +32,7 @@ import org.scijava.plugin.Plugin;
     name = "flat-field",
     label = "Kiln Flat Field",
     description = "Corrects uneven illumination with a flat and a dark image",
-    menuPath = "Plugins>Kiln>Kiln Flat Field",
+    menuPath = "Plugins>Kiln>Shading and Division>Kiln Flat Field",
     visible = false,
     headless = true)
 public final class FlatFieldCommand extends DivisionCommand {

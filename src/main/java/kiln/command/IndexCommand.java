@@ -28,7 +28,7 @@ import org.scijava.plugin.Plugin;
     name = "index",
     label = "Kiln Spectral Index",
     description = "Computes an index such as NDVI, or any arithmetic on the bands of a cube",
-    menuPath = "Plugins>Kiln>Kiln Spectral Index",
+    menuPath = "Plugins>Kiln>Spectral Cubes>Kiln Spectral Index",
     visible = false,
     headless = true)
 public final class IndexCommand extends CubeCommand {

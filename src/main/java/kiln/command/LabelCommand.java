@@ -49,7 +49,7 @@ import org.scijava.plugin.Plugin;
     name = "label",
     label = "Kiln Label",
     description = "Thresholds an image, then numbers and measures its connected objects",
-    menuPath = "Plugins>Kiln>Kiln Label",
+    menuPath = "Plugins>Kiln>Objects>Kiln Label",
     visible = false,
     headless = true)
 public final class LabelCommand extends LabellingCommand {

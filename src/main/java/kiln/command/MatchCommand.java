@@ -43,7 +43,7 @@ import org.scijava.plugin.Plugin;
     name = "match",
     label = "Kiln SIFT Match",
     description = "Matches two images' keypoints and warps the first onto the second",
-    menuPath = "Plugins>Kiln>Kiln SIFT Match",
+    menuPath = "Plugins>Kiln>Alignment and Stitching>Kiln SIFT Match",
     visible = false,
     headless = true)
 public final class MatchCommand extends MatcherCommand {

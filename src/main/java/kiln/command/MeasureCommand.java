@@ -42,7 +42,7 @@ import org.scijava.plugin.Plugin;
     name = "measure",
     label = "Kiln Measure",
     description = "Measures the size, shape and intensity of each object in a label image",
-    menuPath = "Plugins>Kiln>Kiln Measure",
+    menuPath = "Plugins>Kiln>Objects>Kiln Measure",
     visible = false,
     headless = true)
 public final class MeasureCommand extends ObjectCommand {

@@ -30,7 +30,7 @@ import org.scijava.plugin.Plugin;
     label = "Kiln Open Cube",
     description =
         "Opens a cube or any other image that Kiln reads, and tells its size and wavelengths",
-    menuPath = "Plugins>Kiln>Kiln Open Cube",
+    menuPath = "Plugins>Kiln>Spectral Cubes>Kiln Open Cube",
     visible = false,
     headless = true)
 public final class OpenCubeCommand extends KilnCommand {

@@ -39,7 +39,7 @@ import org.scijava.plugin.Plugin;
     name = "pca",
     label = "Kiln Spectral PCA",
     description = "Finds the principal components of a cube's spectra, or applies a model's",
-    menuPath = "Plugins>Kiln>Kiln Spectral PCA",
+    menuPath = "Plugins>Kiln>Spectral Cubes>Kiln Spectral PCA",
     visible = false,
     headless = true)
 public final class PcaCommand extends StageCommand {

@@ -43,7 +43,7 @@ import org.scijava.plugin.Plugin;
     label = "Kiln Spectral Predict",
     description =
         "Predicts a value for each pixel and each object of a cube, by a regression model",
-    menuPath = "Plugins>Kiln>Kiln Spectral Predict",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Spectral Predict",
     visible = false,
     headless = true)
 public final class PredictCommand extends CubeObjectCommand {

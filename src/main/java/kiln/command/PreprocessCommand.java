@@ -26,7 +26,7 @@ import org.scijava.plugin.Plugin;
     name = "preprocess",
     label = "Kiln Spectral Preprocess",
     description = "Balances, selects, smooths and normalises the spectra of a cube",
-    menuPath = "Plugins>Kiln>Kiln Spectral Preprocess",
+    menuPath = "Plugins>Kiln>Spectral Cubes>Kiln Spectral Preprocess",
     visible = false,
     headless = true)
 public final class PreprocessCommand extends StageCommand {

@@ -23,7 +23,7 @@ import org.scijava.plugin.Plugin;
     name = "reciprocal",
     label = "Kiln Reciprocal",
     description = "Divides a number by each pixel",
-    menuPath = "Plugins>Kiln>Kiln Reciprocal",
+    menuPath = "Plugins>Kiln>Shading and Division>Kiln Reciprocal",
     visible = false,
     headless = true)
 public final class ReciprocalCommand extends DivisionCommand {

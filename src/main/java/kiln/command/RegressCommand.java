@@ -43,7 +43,7 @@ import org.scijava.plugin.Plugin;
     name = "regress",
     label = "Kiln Spectral Regress",
     description = "Learns to predict a value, such as a concentration, by partial least squares",
-    menuPath = "Plugins>Kiln>Kiln Spectral Regress",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Spectral Regress",
     visible = false,
     headless = true)
 public final class RegressCommand extends CubeObjectCommand {

@@ -35,7 +35,7 @@ import org.scijava.plugin.Plugin;
     name = "segment",
     label = "Kiln Segment",
     description = "Finds nuclei, spots or cells in a raw image, cuts them apart and measures them",
-    menuPath = "Plugins>Kiln>Kiln Segment",
+    menuPath = "Plugins>Kiln>Objects>Kiln Segment",
     visible = false,
     headless = true)
 public final class SegmentCommand extends LabellingCommand {

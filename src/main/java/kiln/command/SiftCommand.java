@@ -39,7 +39,7 @@ import org.scijava.plugin.Plugin;
     name = "sift",
     label = "Kiln SIFT Detect",
     description = "Finds the SIFT keypoints of each plane",
-    menuPath = "Plugins>Kiln>Kiln SIFT Detect",
+    menuPath = "Plugins>Kiln>Alignment and Stitching>Kiln SIFT Detect",
     visible = false,
     headless = true)
 public final class SiftCommand extends DetectorCommand {

@@ -29,7 +29,7 @@ import org.scijava.plugin.Plugin;
     name = "spectra",
     label = "Kiln Plot Spectra",
     description = "Plots and tabulates the mean spectrum and spread of each ROI or class",
-    menuPath = "Plugins>Kiln>Kiln Plot Spectra",
+    menuPath = "Plugins>Kiln>Spectral Cubes>Kiln Plot Spectra",
     visible = false,
     headless = true)
 public final class SpectraCommand extends CubeObjectCommand {

@@ -44,7 +44,7 @@ import org.scijava.plugin.Plugin;
     label = "Kiln Stitch",
     description =
         "Registers overlapping tiles, corrects their shading and blends them into a mosaic",
-    menuPath = "Plugins>Kiln>Kiln Stitch",
+    menuPath = "Plugins>Kiln>Alignment and Stitching>Kiln Stitch",
     visible = false,
     headless = true)
 public final class StitchCommand extends KilnCommand {

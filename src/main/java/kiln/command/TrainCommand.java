@@ -38,7 +38,7 @@ import org.scijava.plugin.Plugin;
     name = "train",
     label = "Kiln Spectral Train",
     description = "Trains a spectral classifier on label images or named ROIs",
-    menuPath = "Plugins>Kiln>Kiln Spectral Train",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Spectral Train",
     visible = false,
     headless = true)
 public final class TrainCommand extends PreprocessingCommand {

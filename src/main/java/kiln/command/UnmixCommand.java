@@ -38,7 +38,7 @@ import org.scijava.plugin.Plugin;
     name = "unmix",
     label = "Kiln Spectral Unmix",
     description = "Finds how much of each of some materials every pixel of a cube holds",
-    menuPath = "Plugins>Kiln>Kiln Spectral Unmix",
+    menuPath = "Plugins>Kiln>Spectral Models>Kiln Spectral Unmix",
     visible = false,
     headless = true)
 public final class UnmixCommand extends CubeCommand {

@@ -40,7 +40,7 @@ import org.scijava.plugin.Plugin;
     name = "watershed",
     label = "Kiln Watershed",
     description = "Splits touching objects where they narrow, or along the ridges of a relief",
-    menuPath = "Plugins>Kiln>Kiln Watershed",
+    menuPath = "Plugins>Kiln>Objects>Kiln Watershed",
     visible = false,
     headless = true)
 public final class WatershedCommand extends ShapeCommand {

@@ -11,6 +11,7 @@ import kiln.command.forms.DeviceCall;
 import kiln.command.keys.Key;
 import kiln.command.keys.Keys;
 import kiln.command.keys.Role;
+import kiln.testing.TestData;
 import kiln.testing.Workloads;
 import org.junit.Test;
 import org.junit.runner.RunWith;
@@ -34,7 +35,8 @@ public final class DescriptionTest {
     Plugin plugin = Catalogue.create(verb).getClass().getAnnotation(Plugin.class);
     assertEquals(verb, plugin.name());
     assertEquals(Catalogue.titles().get(verb), plugin.label());
-    assertEquals("Plugins>Kiln>" + plugin.label(), plugin.menuPath());
+    String entry = plugin.menuPath().replace(">" + plugin.label(), ", \"" + plugin.label() + '"');
+    assertTrue(entry, TestData.fixture("/kiln/app/plugins.config").contains("\n" + entry));
     assertTrue("It must be headless and not visible", plugin.headless() && !plugin.visible());
   }
 

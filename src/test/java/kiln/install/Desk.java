@@ -28,6 +28,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
 import javax.swing.AbstractButton;
 import javax.swing.JComboBox;
@@ -39,10 +40,14 @@ final class Desk {
   private Desk() {}
 
   static List<MenuItem> kilnMenu() {
-    Menu menu = Menus.getImageJMenu("Plugins>Kiln");
+    return entriesOf(Menus.getImageJMenu("Plugins>Kiln"));
+  }
+
+  private static List<MenuItem> entriesOf(Menu menu) {
     return IntStream.range(0, menu.getItemCount())
         .mapToObj(menu::getItem)
         .filter(item -> !item.getLabel().equals("-"))
+        .flatMap(item -> item instanceof Menu ? entriesOf((Menu) item).stream() : Stream.of(item))
         .collect(Collectors.toList());
   }
 
