@@ -11,6 +11,7 @@ import kiln.command.forms.DialogRules;
 import kiln.command.forms.Example;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
+import kiln.command.run.Rehearsals;
 import kiln.command.run.Run;
 import kiln.command.samples.ExampleTiles;
 import kiln.command.shading.FlatReferences;
@@ -28,6 +29,7 @@ import kiln.imagej.draw.LayoutPicture;
 import kiln.io.TileConfiguration;
 import kiln.io.image.Selectors;
 import kiln.stitch.Blend;
+import kiln.stitch.ColdStitching;
 import kiln.stitch.Layout;
 import kiln.stitch.Stitcher;
 import kiln.stitch.TileOrder;
@@ -194,6 +196,12 @@ public final class StitchCommand extends KilnCommand {
   @Override
   boolean alwaysUsesDevice() {
     return true;
+  }
+
+  @Override
+  void rehearse(Rehearsals rehearsals) {
+    rehearsals.start(ColdStitching::register);
+    rehearsals.start(ColdStitching::fuse);
   }
 
   @Override

@@ -32,7 +32,7 @@ public final class Stitcher {
 
   private final Job job;
 
-  private Stitcher(Scope scope, Job job) {
+  Stitcher(Scope scope, Job job) {
     this.scope = scope;
     this.job = job;
   }

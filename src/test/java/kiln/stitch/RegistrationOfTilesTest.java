@@ -141,6 +141,12 @@ public class RegistrationOfTilesTest {
   }
 
   @Test
+  public void theRehearsalGoesThroughEveryStage() {
+    assertEquals(0, ColdStitching.register().rejected());
+    ColdStitching.fuse();
+  }
+
+  @Test
   public void noiseAndMissingPixelsMatchNothing() {
     List<Img<FloatType>> tiles = cut(GRID, 1e6);
     tiles.get(3).forEach(pixel -> pixel.set(Float.NaN));

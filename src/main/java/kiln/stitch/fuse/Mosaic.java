@@ -24,7 +24,10 @@ import kiln.stitch.Blend;
 /** The plan of a fusion: where each tile lies, and the boxes in which the mosaic is made. */
 @Internal
 public final class Mosaic {
+  /** A device gets larger boxes, since each call of its driver makes the other lanes wait. */
   private static final long MAX_BOX_PIXELS = 1 << 21;
+
+  private static final long MAX_DEVICE_BOX_PIXELS = 1 << 22;
   private static final long MIN_BOX_PIXELS = 1 << 12;
 
   /** Rows of the mosaic are made in parts of at most this many pixels. */
@@ -85,7 +88,7 @@ public final class Mosaic {
   public void fuse(BlockSink sink, Job job) {
     long perPixel = sink.type().bytes() + 3L * type().bytes();
     long pixels = job.budget().available() / Job.threads() / perPixel;
-    List<Box> boxes = boxes(sink.chunk(), pixels);
+    List<Box> boxes = boxes(sink.chunk(), Math.min(MAX_BOX_PIXELS, pixels));
     job.forEach(
         boxes.size(), Job.threads(), () -> writer(boxes, sink, new JavaBlender(this))::accept);
   }
@@ -100,7 +103,7 @@ public final class Mosaic {
     try (Scope scope = parent.nested()) {
       OpenClBlender.References references = new OpenClBlender.References(scope, shading);
       long room = Math.min(scope.largestBuffer(), Budget.spareHeap()) / OpenClBlender.PIXEL_BYTES;
-      List<Box> boxes = boxes(sink.chunk(), room / Job.threads());
+      List<Box> boxes = boxes(sink.chunk(), Math.min(MAX_DEVICE_BOX_PIXELS, room / Job.threads()));
       long largest = boxes.stream().mapToLong(box -> box.size(0) * box.size(1)).max().getAsLong();
       if (largest > room) {
         fuse(sink, scope.job());
@@ -142,7 +145,7 @@ public final class Mosaic {
     Shape tile = tiles.get(0).pixels.shape();
     long inMemory = Runtime.getRuntime().maxMemory() / 12 / (tile.count() * type().bytes());
     long width = Math.min(MAX_BOX_WIDTH, Math.max(4, inMemory) * tile.size(Shape.X));
-    long pixels = Math.max(MIN_BOX_PIXELS, Math.min(MAX_BOX_PIXELS, affordable));
+    long pixels = Math.max(MIN_BOX_PIXELS, affordable);
     long[] sizes = shape.sizes();
     sizes[0] = (width + chunk.size(0) - 1) / chunk.size(0) * chunk.size(0);
     Tiler panels = Tiler.grid(shape, sizes);
