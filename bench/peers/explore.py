@@ -35,7 +35,7 @@ if cupy:
     seeds = cupy.asarray(load("seeds"))
     float_seeds = seeds.astype("float32")
     measure(COVARIANCE, "CuPy", lambda: covariance(floats), lambda: covariance_of_sums(floats))
-    note(COVARIANCE, "CuPy", "in single precision; Kiln sums in double precision")
+    note(COVARIANCE, "CuPy", "in single precision; Kiln sums these 16-bit samples exactly")
     measure(K_MEANS, "CuPy", lambda: step(floats, float_seeds))
     doubles = floats.astype("float64")
     compare(COVARIANCE, load("covariance"), numpy.tril(covariance(doubles).get()), 1e-9)

@@ -2,11 +2,16 @@ package kiln.bench;
 
 import java.io.IOException;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import kiln.core.Blocks;
 import kiln.core.Imgs;
 import kiln.core.PixelType;
+import kiln.core.Planes;
+import kiln.core.Shape;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.device.Scope;
@@ -23,7 +28,11 @@ import kiln.spectral.SpectralLibrary;
 import kiln.spectral.Unmixing;
 import kiln.spectral.Unmixing.Constraint;
 import kiln.spectral.cluster.KMeans;
+import kiln.spectral.cube.CubeInfo;
+import kiln.spectral.detect.Background;
 import kiln.spectral.engine.Passes;
+import kiln.spectral.engine.Plan;
+import kiln.spectral.engine.PlanRunner;
 import kiln.spectral.engine.Planner;
 import kiln.spectral.math.Matrices;
 import kiln.spectral.preprocess.Recipe;
@@ -81,6 +90,7 @@ final class ExploreSuite implements Suite {
         10,
         Unmixing.onDevice(scope, cube, white, PLAIN, eight, Constraint.FULL),
         Unmixing.of(host, PLAIN, eight, Constraint.FULL, java).abundances());
+    Map<Detector, Img<FloatType>> onJava = detectOnJava(host);
     for (Detector detector : Detector.values()) {
       SpectralLibrary target = detector == Detector.RX ? null : library(1);
       String row = "detect, " + detector.name().toLowerCase(Locale.ROOT) + ", resident";
@@ -91,8 +101,33 @@ final class ExploreSuite implements Suite {
           row,
           2,
           Detection.onDevice(scope, cube, white, PLAIN, target, detector),
-          Detection.scores(host, PLAIN, target, detector, java));
+          onJava.get(detector));
     }
+  }
+
+  /** Each detector's scores on the Java engine. They share the covariance, which takes longest. */
+  private static Map<Detector, Img<FloatType>> detectOnJava(Cube host) {
+    Execution java = Execution.cpu();
+    Planner planner = new Planner(Recipe.of(host, PLAIN), new CubeInfo(host), "the library");
+    Background background =
+        new Background(
+            Passes.over(host, java, cube -> cube.moments(planner.preprocess())), note -> {});
+    SpectralLibrary target = library(1);
+    Function<Plan, Img<FloatType>> scoring =
+        plan -> {
+          Planes scores =
+              Planes.allocate(Shape.of(host.width(), host.height(), 1), PixelType.FLOAT32);
+          PlanRunner.transform(plan, host, (shape, type) -> scores, java);
+          return Imgs.wrap(scores, new FloatType());
+        };
+    Map<Detector, Img<FloatType>> all = new EnumMap<>(Detector.class);
+    all.put(Detector.ACE, scoring.apply(background.ace(planner, target.names(), target.spectra())));
+    all.put(
+        Detector.MATCHED,
+        scoring.apply(background.matched(planner, target.names(), target.spectra())));
+    all.put(Detector.RX, scoring.apply(background.rx(planner)));
+    all.put(Detector.ANGLE, Detection.scores(host, PLAIN, target, Detector.ANGLE, java));
+    return all;
   }
 
   private void time(String row, double limit, DeviceTransform transform, Img<FloatType> onJava) {
