@@ -3,6 +3,7 @@ package kiln.spectral.balance;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntFunction;
+import kiln.core.Job;
 
 /**
  * The dead elements in one line of a detector, and the live columns of their band that each is
@@ -22,15 +23,18 @@ final class DeadElements {
   /**
    * Finds the elements whose response is not above 0.
    *
-   * @param responses gives a band's response to light in each column
+   * @param responses gives a band's response to light in each column, on any thread
    * @param orWeak whether those far below their neighbours count too
    */
   DeadElements(int bands, IntFunction<double[]> responses, boolean orWeak) {
     byBand = new Element[bands][];
-    for (int band = 0; band < bands; band++) {
-      double[] row = responses.apply(band);
-      byBand[band] = isEven(row) ? NONE : find(row, orWeak);
-    }
+    Job.unwatched()
+        .forEach(
+            bands,
+            band -> {
+              double[] row = responses.apply((int) band);
+              byBand[(int) band] = isEven(row) ? NONE : find(row, orWeak);
+            });
   }
 
   /** The dead elements of a band, from left to right. */
