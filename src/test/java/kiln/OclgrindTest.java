@@ -46,7 +46,8 @@ public class OclgrindTest {
   private static final Path DRIVER = Paths.get("/usr/lib/oclgrind/liboclgrind-rt-icd.so");
 
   /** These files hold NVIDIA's own instructions. Each has a portable twin. */
-  private static final List<String> VENDORS_OWN = Arrays.asList("tensor.cl", "tensor_moments.cl");
+  private static final List<String> VENDORS_OWN =
+      Arrays.asList("tensor.cl", "tensor_moments.cl", "tensor_detect.cl", "integer_moments.cl");
 
   /** The kernels whose name is a macro, with the names that the host gives them. */
   private static final Map<String, List<String>> NAMED_BY_HOST =

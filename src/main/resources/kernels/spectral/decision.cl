@@ -6,9 +6,9 @@
 // the smallest angle.
 
 // The arguments of a kernel that decides. Pixels are stored from index `first` on. codes[n] is what
-// to store for class number n, in one byte, or in two if `wide`. `confidence` may be null. A pixel
-// whose margin is below `reject`, or whose angle is above it, gets class number 0; NaN rejects
-// none.
+// to store for class number n, in one byte, or in two if `wide`; with no codes it is n.
+// `confidence` may be null. A pixel whose margin is below `reject`, or whose angle is above it,
+// gets class number 0; NaN rejects none.
 #define DECISION                                                                         \
   global uchar* classes, global float* confidence, long first, global const int* codes,  \
       int wide, int byAngle, float reject
@@ -53,7 +53,8 @@ void storeDecision(Ranking ranking, int pixel, DECISION) {
     measure = 2 * asin(sqrt(clamp(-0.5f * ranking.best, 0.0f, 1.0f)));
     rejected = measure > reject;
   }
-  storeClass(classes, first + pixel, wide, codes[valid && !rejected ? ranking.number : 0]);
+  int number = valid && !rejected ? ranking.number : 0;
+  storeClass(classes, first + pixel, wide, codes ? codes[number] : number);
   if (confidence) {
     confidence[first + pixel] = valid ? measure : NAN;
   }

@@ -64,14 +64,17 @@ kernel void products(global const float* restrict planes, int pixels, int count,
   }
 }
 
-// Adds the partial sums in order, into the first. Range: one work-item per entry.
-kernel void addParts(global double* sums, int entries, int parts) {
-  int entry = get_global_id(0);
-  if (entry < entries) {
+// Adds the partial sums in order, into a lower triangle whose rows follow each other with no gaps.
+// Range: (count, count).
+kernel void addParts(global const double* restrict sums, int side, int parts,
+                     global double* restrict triangle) {
+  int column = get_global_id(0);
+  long row = get_global_id(1);
+  if (column <= row) {
     double sum = 0;
     for (long part = 0; part < parts; part++) {
-      sum += sums[part * entries + entry];
+      sum += sums[(part * side + row) * side + column];
     }
-    sums[entry] = sum;
+    triangle[row * (row + 1) / 2 + column] = sum;
   }
 }

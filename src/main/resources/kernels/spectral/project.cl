@@ -4,7 +4,8 @@
 //
 // Each sample is read once for a tile of TILE outputs. The outputs go to planes of `scores`. If
 // that is null, they fit one tile and go straight into the decision. `weights` is
-// [tile][band][TILE], padded with zeros to whole tiles and to a multiple of 8 bands.
+// [tile][band][TILE], padded with zeros to whole tiles and to a multiple of 8 bands, and the biases
+// follow. Output k has no weights before band k - lag, so a triangular matrix takes half the time.
 //
 // A work-item holds the sums of COLUMNS x ROWS pixels in registers, and its rows share the white
 // balance. While the cube streams from global memory, even a cached load has to wait behind it. So
@@ -33,12 +34,17 @@ typedef float4 Values;
   scale[a] = *(global const Values*)(ownScales + (uint)(min(j, bands - 1) * scaleColumns)); \
   offset[a] = *(global const Values*)(ownOffsets + (uint)(min(j, bands - 1) * offsetColumns));
 
-kernel void project(CUBE, global const float4* restrict weights, global const float* restrict bias,
-                    int outputs, global float* scores, DECISION, local float4* staged,
-                    local uint* places, int chunk) {
+kernel void project(CUBE, global const float4* restrict weights, int outputs, int lag,
+                    global float* scores, DECISION, local float4* staged, local uint* places,
+                    int chunk) {
   int x = get_global_id(0) * COLUMNS;
   int y = get_global_id(1) * ROWS;
   int tile = get_global_id(2);
+  int zeros = max(0, tile * TILE - lag) / 8 * 8;
+  int table = (bands + 7) / 8 * 8 * (TILE / 4);
+  global const float* bias = (global const float*)(weights + (int)get_global_size(2) * table);
+  weights += tile * table + zeros * (TILE / 4);
+  SKIP_BANDS(zeros)
   int padded = (bands + 7) / 8 * 8;
   int item = get_local_id(1) * get_local_size(0) + get_local_id(0);
   int items = get_local_size(0) * get_local_size(1);
@@ -63,7 +69,7 @@ kernel void project(CUBE, global const float4* restrict weights, global const fl
     int count = min(chunk, padded - start);
     barrier(CLK_LOCAL_MEM_FENCE);
     for (int i = item; i < count * (TILE / 4); i += items) {
-      staged[i] = weights[(tile * padded + start) * (TILE / 4) + i];
+      staged[i] = weights[start * (TILE / 4) + i];
     }
     for (int i = item; i < count; i += items) {
       places[i] = PLACE(start + i + AHEAD);

@@ -13,6 +13,13 @@
       global const float* restrict scales, int scaleColumns,                                    \
       global const float* restrict offsets, int offsetColumns, float ignore
 
+// Passes over the first bands, so that band 0 is a later one.
+#define SKIP_BANDS(count)           \
+  slots += count;                   \
+  bands -= count;                   \
+  scales += count * scaleColumns;   \
+  offsets += count * offsetColumns;
+
 #define JOIN_(a, b) a##b
 #define JOIN(a, b) JOIN_(a, b)
 

@@ -107,16 +107,21 @@ void copyLater(local void* to, global const void* from) {
       }                                                                                            \
     }                                                                                              \
     if (piece < TILE / 4) {                                                                        \
-      copyLater(&to->weights[band][piece], weights + ((tile * steps * 8 + j) * TILE + 4 * piece)); \
+      copyLater(&to->weights[band][piece], weights + (j * TILE + 4 * piece));                      \
     }                                                                                              \
     slot = slots[min(j + 8, bands - 1)];                                                           \
   }                                                                                                \
   __asm__ volatile("cp.async.commit_group;" ::: "memory");
 
-kernel void project(CUBE, global const float* restrict weights, global const float* restrict bias,
-                    int outputs, global float* scores, DECISION) {
+kernel void project(CUBE, global const float* restrict weights, int outputs, int lag,
+                    global float* scores, DECISION) {
   local Stage ring[AHEAD + 1];
   int tile = get_global_id(2);
+  int zeros = max(0, tile * TILE - lag) / 8 * 8;
+  int table = (bands + 7) / 8 * 8 * TILE;
+  global const float* bias = weights + (int)get_global_size(2) * table;
+  weights += tile * table + zeros * TILE;
+  SKIP_BANDS(zeros)
   int steps = (bands + 7) / 8;
 
   // Pieces beyond the edge repeat the last one, because a product needs every lane of the warp.

@@ -11,6 +11,9 @@ import static org.junit.Assert.assertTrue;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import kiln.core.BlockSource;
+import kiln.core.PixelType;
+import kiln.core.Shape;
 import kiln.device.Execution;
 import kiln.spectral.Detection.Detector;
 import kiln.spectral.cube.Interleave;
@@ -20,8 +23,10 @@ import kiln.spectral.math.Matrices;
 import kiln.spectral.math.Moments;
 import kiln.spectral.preprocess.Recipe;
 import kiln.testing.Engine;
+import kiln.testing.Images;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
+import org.junit.Assume;
 import org.junit.Test;
 import org.junit.runner.RunWith;
 import org.junit.runners.Parameterized;
@@ -67,6 +72,31 @@ public class DetectionTest {
     assertEquals(Arrays.asList(), notes);
   }
 
+  /**
+   * Noise of a thousandth makes the covariance as ill-conditioned as that of real cubes. The sizes
+   * reach the fewest and the most bands and targets that a vendor's kernel takes, and beyond.
+   */
+  @Test
+  public void distancesAgreeWithTheJavaEnginesAtEverySize() {
+    Assume.assumeTrue(engine != Engine.JAVA);
+    for (int[] size : new int[][] {{5, 1, 19}, {70, 16, 36}, {70, 17, 36}, {224, 3, 36}}) {
+      Mixtures scene = new Mixtures(size[2], 17, size[0], size[1] + 1, 1e-3);
+      scene.pixels[40][size[0] - 1] = Double.POSITIVE_INFINITY;
+      scene.pixels[71][0] = -9;
+      Cube cube = scene.cube(Interleave.values()[size[0] % 3]).withIgnoreValue(-9);
+      for (Detector detector : Arrays.asList(Detector.ACE, Detector.RX)) {
+        SpectralLibrary targets =
+            detector == Detector.RX ? null : library(Arrays.copyOf(scene.endmembers, size[1]));
+        double[] expected =
+            Scene.values(Detection.scores(cube, PLAIN, targets, detector, Execution.cpu()));
+        double[] found =
+            Scene.values(Detection.scores(cube, PLAIN, targets, detector, execution()));
+        assertTrue(Double.isNaN(found[40]) && Double.isNaN(found[71]));
+        assertArrayEquals(expected, found, detector == Detector.RX ? 1e-4 * size[0] : 1e-4);
+      }
+    }
+  }
+
   @Test
   public void constantAndRepeatedBandsChangeNothing() {
     Mixtures scene = new Mixtures(23, 11, 21, 3, 0.01);
@@ -98,11 +128,7 @@ public class DetectionTest {
       Cube cube = scene.cube(Interleave.values()[bands % 3]).withIgnoreValue(-9);
       // A parabola through three bands is the bands themselves, by way of the smoothing stage.
       for (PreprocessOptions options : Arrays.asList(PLAIN, PLAIN.withFilter(3, 2, 0))) {
-        Moments found =
-            Passes.over(
-                cube,
-                execution(),
-                p -> p.moments(new Planner(Recipe.of(cube, options), p.info(), "it").preprocess()));
+        Moments found = moments(cube, options, execution());
         assertEquals(valid.length, found.count());
         double[][] lower = found.covariance();
         for (int i = 0; i < bands; i++) {
@@ -111,6 +137,32 @@ public class DetectionTest {
         }
       }
     }
+  }
+
+  /** A vendor's kernel sums such cubes as integers. The tall one fills its 32 bits. */
+  @Test
+  public void sumsOfSixteenBitsAreExact() {
+    Assume.assumeTrue(engine != Engine.JAVA);
+    for (PixelType type : Arrays.asList(PixelType.UINT16, PixelType.INT16)) {
+      Shape tall = Shape.of(1024, engine.device().traits().isNvidia() ? 5000 : 50, 2);
+      for (BlockSource samples :
+          Arrays.asList(
+              Images.of(type, Shape.of(24, 7, 201), i -> type.min() + (i * 40503L + i / 7) % 65536),
+              Images.of(type, tall, i -> i % 1000 == 0 ? type.min() : 0x7fff))) {
+        Cube cube = Cube.of(samples, Interleave.BSQ);
+        Moments expected = moments(cube, PLAIN, Execution.cpu());
+        Moments found = moments(cube, PLAIN, execution());
+        assertArrayEquals(expected.mean(), found.mean(), 0);
+        assertArrayEquals(expected.covariance(), found.covariance());
+      }
+    }
+  }
+
+  private static Moments moments(Cube cube, PreprocessOptions options, Execution execution) {
+    return Passes.over(
+        cube,
+        execution,
+        p -> p.moments(new Planner(Recipe.of(cube, options), p.info(), "it").preprocess()));
   }
 
   private double[] rx(Mixtures scene) {

@@ -100,7 +100,6 @@ final class ClassSums implements Reduction {
     private final int group;
     private final int tiles = Launches.groups(classes, TILE);
     private final int entries = tiles * TILE * (bands + 1);
-    private final Buffer codes;
     private final Buffer totals;
     private Buffer numbers;
     private Buffer patches;
@@ -108,7 +107,6 @@ final class ClassSums implements Reduction {
     DeviceLauncher(Scope scope) {
       this.scope = scope;
       group = scope.traits().group(GROUP);
-      codes = DecisionOutputs.identityCodes(scope);
       totals = scope.allocate((long) entries * Float.BYTES);
     }
 
@@ -128,7 +126,7 @@ final class ClassSums implements Reduction {
       numbers = scope.allocate((long) width * rows);
       long most = (long) Launches.groups(width, group) * Launches.groups(rows, PATCH_ROWS);
       patches = scope.allocate(most * entries * Float.BYTES);
-      return new DecisionOutputs(numbers, PixelType.UINT8, codes, null);
+      return new DecisionOutputs(numbers, PixelType.UINT8, null, null);
     }
 
     @Override

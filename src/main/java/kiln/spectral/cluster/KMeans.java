@@ -172,8 +172,11 @@ public final class KMeans {
         .filter(sum -> sum[bands] > 0)
         .map(
             sum -> {
-              double[] mean = origin.clone();
-              Matrices.add(mean, 1 / sum[bands], Arrays.copyOf(sum, bands));
+              double[] mean = new double[bands];
+              double share = 1 / sum[bands];
+              for (int j = 0; j < bands; j++) {
+                mean[j] = origin[j] + share * sum[j];
+              }
               return mean;
             })
         .toArray(double[][]::new);

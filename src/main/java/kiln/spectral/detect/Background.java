@@ -11,9 +11,6 @@ import kiln.spectral.engine.Planner;
 import kiln.spectral.math.Eigenpairs;
 import kiln.spectral.math.Matrices;
 import kiln.spectral.math.Moments;
-import org.ejml.data.DMatrixRMaj;
-import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
-import org.ejml.interfaces.decomposition.QRDecomposition;
 
 /**
  * A cube's mean and covariance, and the detectors that measure against them. All use a whitening
@@ -42,7 +39,10 @@ public final class Background {
   /** The root mean square length of the spectra. */
   private final double level;
 
-  /** At full rank, row k starts with k zeros, which the Java engine skips. */
+  /** One over each band's standard deviation, or 0 for a constant band. */
+  private final double[] scales;
+
+  /** Row k starts with k zeros, which the Java engine skips. */
   private final double[][] whitening;
 
   /** The background of the spectra that were summed. */
@@ -58,6 +58,7 @@ public final class Background {
     double[][] covariance = moments.covariance();
     double spread = Arrays.stream(covariance).mapToDouble(row -> row[row.length - 1]).sum();
     level = Math.sqrt(Matrices.dot(mean, mean) + spread);
+    scales = new double[bands];
     whitening = triangular(whiten(covariance));
     if (whitening.length < bands) {
       notes.accept(
@@ -69,9 +70,7 @@ public final class Background {
 
   /** The plan for the squared Mahalanobis distance from the mean. */
   public Plan rx(Planner planner) {
-    return planner
-        .project(whitening, mean, new double[whitening.length])
-        .then(new DistanceStep(0, whitening.length));
+    return distances(planner, new double[0][]);
   }
 
   /** The plan for each target's matched filter, which is 0 at the mean and 1 at the target. */
@@ -81,11 +80,7 @@ public final class Background {
 
   /** The plan for the squared cosine of the whitened angle to each target. */
   public Plan ace(Planner planner, List<String> names, double[][] targets) {
-    double[][] rows = Arrays.copyOf(filters(names, targets, 1), targets.length + whitening.length);
-    System.arraycopy(whitening, 0, rows, targets.length, whitening.length);
-    return planner
-        .project(rows, mean, new double[rows.length])
-        .then(new DistanceStep(targets.length, whitening.length));
+    return distances(planner, filters(names, targets, 1));
   }
 
   /** Notes targets that seem to be in other units than the cube, such as percent. */
@@ -100,6 +95,17 @@ public final class Background {
                   + " are on one scale, which method=angle does not need.",
               ratio));
     }
+  }
+
+  private Plan distances(Planner planner, double[][] filters) {
+    int targets = filters.length;
+    double[][] rows = Arrays.copyOf(filters, targets + whitening.length);
+    System.arraycopy(whitening, 0, rows, targets, whitening.length);
+    Plan plan = planner.project(rows, mean, new double[rows.length]);
+    // A folded filter leaves the weights neither triangular, nor on the bands that `scales` is of.
+    boolean suits = !planner.foldsFilter() && TensorDistances.takes(mean.length, targets);
+    TensorDistances whole = suits ? new TensorDistances(plan, targets, scales) : null;
+    return plan.then(new DistanceStep(targets, whitening.length, whole));
   }
 
   /** For each target t, the row W'W (t - mean), divided by a power of |W (t - mean)|. */
@@ -123,7 +129,6 @@ public final class Background {
   /** Works on the correlations, so that a band counts however small its unit is. */
   private double[][] whiten(double[][] covariance) {
     int bands = mean.length;
-    double[] scales = new double[bands];
     for (int i = 0; i < bands; i++) {
       double variance = covariance[i][i];
       scales[i] =
@@ -152,13 +157,32 @@ public final class Background {
     return Arrays.copyOf(rows, rank);
   }
 
-  /** The R of a QR decomposition, which whitens as well: a rotation changes no length. */
+  /**
+   * Turns the rows into the R of their QR decomposition, by Givens rotations. That whitens as well,
+   * since a rotation changes no length. There may be fewer rows than bands, and columns of zeros.
+   */
   private static double[][] triangular(double[][] rows) {
-    int bands = rows[0].length;
-    DMatrixRMaj matrix = new DMatrixRMaj(rows);
-    QRDecomposition<DMatrixRMaj> qr = DecompositionFactory_DDRM.qr(rows.length, bands);
-    return rows.length == bands && qr.decompose(matrix)
-        ? Matrices.rowsOf(qr.getR(null, true))
-        : rows;
+    for (int k = 0; k < rows.length; k++) {
+      double[] row = rows[k];
+      for (int pivot = 0; pivot < k; pivot++) {
+        if (row[pivot] != 0) {
+          rotate(rows[pivot], row, pivot);
+        }
+      }
+    }
+    return rows;
+  }
+
+  /** Rotates two rows, which are 0 before some column, so that the lower is 0 in that one too. */
+  private static void rotate(double[] upper, double[] lower, int column) {
+    double length = Math.hypot(upper[column], lower[column]);
+    double cosine = upper[column] / length;
+    double sine = lower[column] / length;
+    for (int j = column; j < upper.length; j++) {
+      double above = upper[j];
+      upper[j] = cosine * above + sine * lower[j];
+      lower[j] = cosine * lower[j] - sine * above;
+    }
+    lower[column] = 0;
   }
 }

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import kiln.device.Buffer;
 import kiln.device.Program;
 import kiln.device.Scope;
+import kiln.spectral.engine.DeviceSpectra;
 import kiln.spectral.engine.Loops;
 import kiln.spectral.engine.PixelStep;
 
@@ -18,7 +19,11 @@ final class DistanceStep implements PixelStep {
   private final int targets;
   private final int directions;
 
-  DistanceStep(int targets, int directions) {
+  /** The same step together with its projection, or null if that does not suit tensor cores. */
+  private final TensorDistances whole;
+
+  DistanceStep(int targets, int directions, TensorDistances whole) {
+    this.whole = whole;
     this.targets = targets;
     this.directions = directions;
   }
@@ -51,6 +56,9 @@ final class DistanceStep implements PixelStep {
 
   @Override
   public Launcher onDevice(Scope tables) {
+    if (whole != null && DeviceSpectra.suitsHopper(tables.traits())) {
+      return whole.onDevice(tables);
+    }
     return new Launcher() {
       @Override
       public double pixelPicos() {

@@ -30,7 +30,8 @@ public final class DecisionOutputs {
    * Outputs that are written from their start.
    *
    * @param classes takes a code for each pixel, as {@code type}: UINT8 or UINT16
-   * @param codes holds an int for each class number, which is what to store for that class
+   * @param codes holds an int for each class number, which is what to store for that class. If it
+   *     is null, a decision stores the numbers.
    * @param confidence takes a float for each pixel; may be null
    */
   public DecisionOutputs(Buffer classes, PixelType type, Buffer codes, Buffer confidence) {

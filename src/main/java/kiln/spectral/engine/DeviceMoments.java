@@ -2,6 +2,7 @@ package kiln.spectral.engine;
 
 import kiln.core.PixelType;
 import kiln.device.Buffer;
+import kiln.device.Kernel;
 import kiln.device.Launches;
 import kiln.device.Program;
 import kiln.device.Scope;
@@ -9,9 +10,9 @@ import kiln.device.Traits;
 import kiln.spectral.math.Moments;
 
 /**
- * Sums planes and their products on the device, in double precision, with {@code moments.cl} or
- * {@code tensor_moments.cl}. It keeps several partial sums, which work-groups fill independently
- * and which are added in order at the end.
+ * Sums planes and their products on the device, in double precision, with {@code moments.cl},
+ * {@code tensor_moments.cl} or {@code integer_moments.cl}. It keeps several partial sums, which
+ * work-groups fill independently and which are added in order at the end.
  */
 final class DeviceMoments implements Reduction.Launcher {
   private static final Program MOMENTS = Program.of("spectral/moments.cl");
@@ -34,11 +35,17 @@ final class DeviceMoments implements Reduction.Launcher {
   private static final double PRODUCT_PICOS = 8 * PixelStep.MULTIPLY_ADD_PICOS;
 
   /** The same on an H100's tensor cores. */
-  private static final double TENSOR_PRODUCT_PICOS = 0.028;
+  private static final double TENSOR_PRODUCT_PICOS = 0.025;
 
-  private static final int TENSOR_WARPS = 16;
-  private static final int TENSOR_GROUP = 32 * TENSOR_WARPS;
+  /** What a pixel costs there however few its bands are. */
+  private static final double TENSOR_LEAST_PICOS = 400;
+
+  /** The blocks that a work-group sums on tensor cores. */
+  private static final int TENSOR_BLOCKS = 16;
+
+  private static final int TENSOR_GROUP = DeviceSpectra.HOPPER_GROUP;
   private static final int TENSOR_MAX_BANDS = 256;
+  private static final int INTEGER_MAX_BANDS = 224;
 
   private final Scope scope;
   private final Moments total;
@@ -47,6 +54,7 @@ final class DeviceMoments implements Reduction.Launcher {
   private final int entries;
   private final int partialSums;
   private final Buffer sums;
+  private final Buffer triangle;
 
   /** The work-groups that share the blocks of one partial sum on tensor cores, or 0 for none. */
   private final int tensorGroups;
@@ -60,19 +68,19 @@ final class DeviceMoments implements Reduction.Launcher {
     entries = Math.multiplyExact(side, side);
     Traits traits = scope.traits();
     boolean tensor =
-        traits.computeCapability() == 90
-            && traits.group(TENSOR_GROUP) == TENSOR_GROUP
+        DeviceSpectra.suitsHopper(traits)
             && planes <= TENSOR_MAX_BANDS
             && plan.projection == null
             && plan.step == null;
     int blocks = Launches.groups(planes, BLOCK);
-    tensorGroups = tensor ? Launches.groups(blocks * (blocks + 1) / 2, TENSOR_WARPS) : 0;
+    tensorGroups = tensor ? Launches.groups(blocks * (blocks + 1) / 2, TENSOR_BLOCKS) : 0;
     long wanted =
         tensor
             ? traits.computeUnits() / tensorGroups
             : Math.min(MAX_PARTIAL_SUMS, MAX_DOUBLES / entries);
     partialSums = (int) Math.max(1, Math.min(wanted, fittingMatrices(scope, planes)));
     sums = scope.allocate((long) partialSums * entries * Double.BYTES);
+    triangle = scope.allocate(Moments.bytes(planes));
     scope.fill(sums, 0);
   }
 
@@ -87,7 +95,9 @@ final class DeviceMoments implements Reduction.Launcher {
 
   @Override
   public double pixelPicos() {
-    return entries * (tensorGroups > 0 ? TENSOR_PRODUCT_PICOS : PRODUCT_PICOS);
+    return tensorGroups > 0
+        ? Math.max(TENSOR_LEAST_PICOS, entries * TENSOR_PRODUCT_PICOS)
+        : entries * PRODUCT_PICOS;
   }
 
   @Override
@@ -99,10 +109,7 @@ final class DeviceMoments implements Reduction.Launcher {
   @Override
   public void add(DeviceSpectra spectra, Buffer values, long first) {
     if (tensorGroups > 0) {
-      Program program =
-          spectra.program("tensor_moments.cl").define("COLUMNS", spectra.hasQuads() ? 4 : 1);
-      spectra
-          .kernel(scope, program, "tensorProducts")
+      tensorKernel(spectra)
           .arg(side)
           .arg(sums)
           .run(tensorGroups * TENSOR_GROUP, partialSums, TENSOR_GROUP, 1);
@@ -123,9 +130,30 @@ final class DeviceMoments implements Reduction.Launcher {
 
   @Override
   public void finish() {
-    scope.kernel(MOMENTS, "addParts").arg(sums).arg(entries).arg(partialSums).run(entries, GROUP);
-    int used = (planes + 1) * side;
-    total.addProducts(scope.transfers().download(sums, 0, PixelType.FLOAT64, used).doubles(), side);
+    scope
+        .kernel(MOMENTS, "addParts")
+        .arg(sums)
+        .arg(side)
+        .arg(partialSums)
+        .arg(triangle)
+        .run(planes + 1, planes + 1, GROUP, 1);
+    // The host makes room while the device works.
+    total.flush();
+    int count = (int) (Moments.bytes(planes) / Double.BYTES);
+    total.addProducts(scope.transfers().download(triangle, 0, PixelType.FLOAT64, count).doubles());
+  }
+
+  private Kernel tensorKernel(DeviceSpectra spectra) {
+    boolean signed = spectra.areStoredPieces(PixelType.INT16);
+    if (planes <= INTEGER_MAX_BANDS && (signed || spectra.areStoredPieces(PixelType.UINT16))) {
+      Program program =
+          spectra
+              .hopperProgram("integer_moments.cl")
+              .define("HIGH", signed ? "\"s8\"" : "\"u8\"")
+              .define("WORD", signed ? "int" : "uint");
+      return spectra.kernel(scope, program, "integerProducts");
+    }
+    return spectra.kernel(scope, spectra.hopperProgram("tensor_moments.cl"), "tensorProducts");
   }
 
   /** The side of the matrix: the planes and a plane of ones, padded to whole blocks. */
@@ -133,9 +161,12 @@ final class DeviceMoments implements Reduction.Launcher {
     return Launches.groups(planes + 1, BLOCK) * BLOCK;
   }
 
-  /** How many matrices fit in half of the memory. The other half is left for the cube. */
+  /**
+   * How many matrices fit in half of the memory, beside their total. The other half is left for the
+   * cube.
+   */
   private static long fittingMatrices(Scope scope, int planes) {
     long side = side(planes);
-    return scope.largestBuffer() / 2 / (side * side * Double.BYTES);
+    return (scope.largestBuffer() / 2 - Moments.bytes(planes)) / (side * side * Double.BYTES);
   }
 }

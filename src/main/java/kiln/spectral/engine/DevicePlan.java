@@ -23,6 +23,7 @@ final class DevicePlan {
   private final DeviceSmoothing smoothing;
   private final DeviceProjection projection;
   private final PixelStep.Launcher step;
+  private final boolean stepProjects;
   private final double pixelPicos;
 
   /** The planes of floats that each stage needs in a workspace. */
@@ -39,23 +40,43 @@ final class DevicePlan {
    */
   private final DeviceScaling unscaled;
 
+  /** Reads the cube, for a reduction that bypasses the smoothing. */
+  private final DeviceScaling direct;
+
   /** {@code slots} is as for {@link DeviceScaling}. */
   DevicePlan(Scope scope, Plan plan, int[] slots) {
+    this(scope, plan, slots, null);
+  }
+
+  /** A plan that serves only one reduction, unless that is null, and may need fewer tables. */
+  DevicePlan(Scope scope, Plan plan, int[] slots, Reduction.Launcher sums) {
     this.plan = plan;
-    smoothing = plan.smoothing == null ? null : new DeviceSmoothing(scope, plan.smoothing, slots);
+    boolean bypassed = sums != null && isBypassedBy(sums);
+    smoothing =
+        plan.smoothing == null || bypassed
+            ? null
+            : new DeviceSmoothing(scope, plan.smoothing, slots);
+    direct =
+        bypassed
+            ? new DeviceScaling(scope, plan.input(), slots)
+            : smoothing == null ? null : smoothing.input();
     projection =
         plan.projection == null
             ? null
             : new DeviceProjection(
-                scope, plan.projection, smoothing == null ? slots : plan.projection.input.bands());
+                scope,
+                plan.projection,
+                smoothing == null ? slots : plan.projection.input.bands(),
+                plan.step != null);
     step = plan.step == null ? null : plan.step.onDevice(scope);
-    boolean endsWithSmoothing = projection == null && step == null;
+    stepProjects = step != null && step.projects();
+    boolean endsWithSmoothing = !bypassed && projection == null && step == null;
     unscaled = endsWithSmoothing ? DeviceSmoothing.unscaled(scope, plan.smoothedPlanes()) : null;
     pixelPicos =
         Math.max(
             smoothing == null ? 0 : smoothing.pixelPicos(),
             Math.max(
-                projection == null ? 0 : projection.pixelPicos(),
+                projection == null || stepProjects ? 0 : projection.pixelPicos(),
                 step == null ? 0 : step.pixelPicos()));
 
     boolean projectionDecides =
@@ -65,7 +86,7 @@ final class DevicePlan {
     int extra = plan.decision == null ? 1 : 0;
     smoothedPlanes = plan.smoothedPlanes() + (projection == null && step == null ? extra : 0);
     int projected = plan.projectedPlanes() + (projection != null && step == null ? extra : 0);
-    projectedPlanes = projectionDecides ? 0 : projected;
+    projectedPlanes = projectionDecides || stepProjects ? 0 : projected;
     stepPlanes = plan.stepPlanes() + (step != null ? extra : 0);
   }
 
@@ -99,7 +120,7 @@ final class DevicePlan {
       smoothing.launch(scope, cube, space.shaped, planes);
       input = smoothedRows(cube, space);
     }
-    if (projection != null) {
+    if (projection != null && !stepProjects) {
       // Where the workspace has no planes for it, the projection makes the decision itself.
       planes = space.projected;
       projection.launch(scope, input, planes, outputs, plan.decision);
@@ -117,7 +138,10 @@ final class DevicePlan {
 
   /** Whether a reduction reads the cube itself, so that no stage runs and none needs memory. */
   boolean isBypassedBy(Reduction.Launcher sums) {
-    return sums.readsSpectraAlone() && projection == null && step == null && plan.smoothing.plain;
+    return sums.readsSpectraAlone()
+        && plan.projection == null
+        && plan.step == null
+        && plan.smoothing.plain;
   }
 
   /** Queues the plan on some rows, whose first pixel has some index, and then a reduction. */
@@ -129,7 +153,7 @@ final class DevicePlan {
       Reduction.Launcher sums,
       long first) {
     if (isBypassedBy(sums)) {
-      sums.add(new DeviceSpectra(cube, smoothing.input()), null, first);
+      sums.add(new DeviceSpectra(cube, direct), null, first);
       return;
     }
     Buffer planes = launch(scope, cube, space, outputs);

@@ -53,22 +53,28 @@ final class DeviceProjection {
 
   private final DeviceScaling input;
   private final int outputs;
+  private final int lag;
   private final int tile;
   private final int paddedBands;
   private final Buffer weights;
-  private final Buffer bias;
 
   /** Programs are kept, because putting their macros together takes a good part of a launch. */
   private final Map<List<Object>, Program> programs = new ConcurrentHashMap<>();
 
-  /** {@code slots} is as for {@link DeviceScaling}. */
-  DeviceProjection(Scope scope, Plan.Projection stage, int[] slots) {
+  /**
+   * Uploads the tables.
+   *
+   * @param slots as for {@link DeviceScaling}
+   * @param beforeStep whether a {@link PixelStep} follows, for which it is enough that a missing
+   *     sample spoils the first plane
+   */
+  DeviceProjection(Scope scope, Plan.Projection stage, int[] slots, boolean beforeStep) {
     input = new DeviceScaling(scope, stage.input, slots);
     outputs = stage.bias.length;
+    lag = beforeStep ? lag(stage.weights) : outputs;
     tile = outputs <= MAX_TILE / 2 ? MAX_TILE / 2 : MAX_TILE;
     paddedBands = DeviceTables.padded(slots.length, BAND_MULTIPLE);
-    weights = DeviceTables.upload(scope, stage.weights, tile, paddedBands);
-    bias = DeviceTables.upload(scope, stage.bias, tile);
+    weights = DeviceTables.upload(scope, stage.weights, tile, paddedBands, stage.bias);
   }
 
   DeviceScaling input() {
@@ -89,14 +95,15 @@ final class DeviceProjection {
     Traits traits = scope.traits();
     SampleLayout layout = cube.layout;
     boolean tensor = suitsTensorCores(cube, traits);
-    int columns = layout.hasVectorsOf(VECTOR_COLUMNS) ? VECTOR_COLUMNS : 1;
+    boolean fitsVectors = tile < MAX_TILE || !hasFewRegisters(traits);
+    int columns = fitsVectors && layout.hasVectorsOf(VECTOR_COLUMNS) ? VECTOR_COLUMNS : 1;
     int rows = rowsPerItem(cube, traits, tensor, columns);
     Program program =
         programs.computeIfAbsent(
             Arrays.asList(cube.type, tensor, columns),
-            key -> program(cube, traits.isGpu(), tensor, columns, rows));
+            key -> program(cube, traits, tensor, columns, rows));
     Kernel kernel = input.addArguments(scope.kernel(program, "project"), cube);
-    decided.addArguments(kernel.arg(weights).arg(bias).arg(outputs).arg(planes), decision);
+    decided.addArguments(kernel.arg(weights).arg(outputs).arg(lag).arg(planes), decision);
     int itemsDown = Launches.groups(layout.rows, rows);
     int tiles = Launches.groups(outputs, tile);
     if (tensor) {
@@ -115,6 +122,19 @@ final class DeviceProjection {
         new long[] {layout.width / columns, itemsDown, tiles}, new long[] {group / down, down, 1});
   }
 
+  /** How far before the diagonal the weights reach, or 0. The last band always counts. */
+  private static int lag(float[][] rows) {
+    int lag = 0;
+    for (int k = 0; k < rows.length; k++) {
+      int first = 0;
+      while (first < rows[k].length - 1 && rows[k][first] == 0) {
+        first++;
+      }
+      lag = Math.max(lag, k - first);
+    }
+    return lag;
+  }
+
   /**
    * Only the A100 and H100 gain. On a GeForce card, the tensor cores take longer over their three
    * products than the plain cores take over one.
@@ -125,6 +145,11 @@ final class DeviceProjection {
     return dataCentre
         && bytes <= Float.BYTES
         && cube.layout.hasVectorsOf(TENSOR_PIECE_BYTES / bytes);
+  }
+
+  /** Intel's GPUs have 128 registers for a work-item, and keep what does not fit in memory. */
+  private static boolean hasFewRegisters(Traits traits) {
+    return traits.isGpu() && traits.name().contains("Intel");
   }
 
   private static int rowsPerItem(DeviceRows cube, Traits traits, boolean tensor, int columns) {
@@ -138,13 +163,12 @@ final class DeviceProjection {
     return columns == 1 ? 4 : 2;
   }
 
-  private Program program(DeviceRows cube, boolean gpu, boolean tensor, int columns, int rows) {
-    String fourSamples = cube.type.bytes() == 1 ? "uint" : "uint" + cube.type.bytes();
+  private Program program(DeviceRows cube, Traits traits, boolean tensor, int columns, int rows) {
     Program program =
         cube.program(tensor ? "tensor.cl" : "project.cl")
             .define("COLUMNS", columns)
             .define("ROWS", rows)
-            .define("PACKED", columns == 1 ? cube.type.openClName() : fourSamples)
+            .define("PACKED", columns == 1 ? cube.type.openClName() : cube.packedFour())
             .define("TILE", tile)
             .define("IGNORE", input.hasIgnoreValue());
     if (tensor) {
@@ -154,6 +178,7 @@ final class DeviceProjection {
           .define("AHEAD", TENSOR_AHEAD);
     }
     // A CPU prefetches by itself, so it need not load bands ahead of their use.
-    return program.define("AHEAD", gpu ? 4 : 1);
+    return program.define(
+        "AHEAD", !traits.isGpu() ? 1 : columns > 1 && hasFewRegisters(traits) ? 2 : 4);
   }
 }

@@ -17,6 +17,11 @@ final class DeviceRows {
     this.layout = layout;
   }
 
+  /** The OpenCL type of whole words that holds four samples. */
+  String packedFour() {
+    return type.bytes() == 1 ? "uint" : "uint" + type.bytes();
+  }
+
   /** The program for a kernel file that reads samples of this type, and may make a decision. */
   Program program(String file) {
     return Program.of("spectral/samples.cl", "spectral/decision.cl", "spectral/" + file)

@@ -25,6 +25,7 @@ final class DeviceScaling {
   private final DeviceImage offsets;
   private final int bands;
   private final float ignore;
+  private final boolean identity;
 
   /**
    * Uploads the tables.
@@ -34,6 +35,7 @@ final class DeviceScaling {
   DeviceScaling(Scope scope, InputScaling scaling, int[] slots) {
     bands = slots.length;
     ignore = scaling.ignore();
+    identity = scaling.changesNothing();
     this.slots = scope.bufferOf(Block.wrap(PixelType.INT32, slots));
     scales = table(scope, scaling::scale);
     offsets = table(scope, scaling::offset);
@@ -42,6 +44,11 @@ final class DeviceScaling {
   /** The number of bands that are read. */
   int bands() {
     return bands;
+  }
+
+  /** As {@link InputScaling#changesNothing}. */
+  boolean changesNothing() {
+    return identity;
   }
 
   boolean hasIgnoreValue() {

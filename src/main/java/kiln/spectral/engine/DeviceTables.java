@@ -18,7 +18,14 @@ public final class DeviceTables {
    * to the given number of columns. With tiles of one row, that is row after row.
    */
   public static Buffer upload(Scope scope, float[][] rows, int tile, int columns) {
-    float[] table = new float[Math.multiplyExact(padded(rows.length, tile), columns)];
+    return upload(scope, rows, tile, columns, new float[0]);
+  }
+
+  /** As the other form, with a vector after the matrix, which saves a transfer. */
+  static Buffer upload(Scope scope, float[][] rows, int tile, int columns, float[] after) {
+    int length = Math.multiplyExact(padded(rows.length, tile), columns);
+    float[] table = new float[length + padded(after.length, tile)];
+    System.arraycopy(after, 0, table, length, after.length);
     for (int row = 0; row < rows.length; row++) {
       int first = row / tile * columns * tile + row % tile;
       for (int column = 0; column < rows[row].length; column++) {

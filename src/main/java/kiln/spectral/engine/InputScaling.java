@@ -31,11 +31,13 @@ final class InputScaling {
     scale = new float[bands.length][];
     offset = new float[bands.length][];
     unbalancedColumns = new boolean[references.columns()];
-    Job.unwatched()
-        .forEach(
-            bands.length,
-            unbalancedColumns.length == 1 ? 1 : Job.threads(),
-            () -> j -> fill((int) j, references, gain, centre[(int) j]));
+    if (unbalancedColumns.length == 1) {
+      for (int j = 0; j < bands.length; j++) {
+        fill(j, references, gain, centre[j]);
+      }
+    } else {
+      Job.unwatched().forEach(bands.length, j -> fill((int) j, references, gain, centre[(int) j]));
+    }
   }
 
   /** Reads every plane of an earlier stage's result, less a centre for each. */
@@ -62,6 +64,15 @@ final class InputScaling {
   /** The offset for each column of the j-th band. Without a dark reference there is one for all. */
   float[] offset(int j) {
     return offset[j];
+  }
+
+  /** Whether every sample reads as itself. */
+  boolean changesNothing() {
+    boolean same = unbalancedColumns.length == 1 && Float.isNaN(ignore);
+    for (int j = 0; same && j < bands.length; j++) {
+      same = scale[j][0] == 1 && offset[j][0] == 0;
+    }
+    return same;
   }
 
   boolean isByFrames() {

@@ -59,6 +59,14 @@ public interface PixelStep {
     double pixelPicos();
 
     /**
+     * Whether the kernel does the plan's projection too. The engine then leaves that stage out, and
+     * passes the spectra that it would have read, and no inputs.
+     */
+    default boolean projects() {
+      return false;
+    }
+
+    /**
      * Queues the kernel, without waiting for it. In both buffers, plane k starts at float number
      * {@code k * pixels}. The outputs start with any contents.
      */

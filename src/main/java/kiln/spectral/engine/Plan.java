@@ -57,6 +57,16 @@ public final class Plan {
     return new Plan(smoothing, projection, step, decision, more);
   }
 
+  /** The projection's own array of weights, with a row for each output. Callers only read it. */
+  public float[][] weights() {
+    return projection.weights;
+  }
+
+  /** The projection's own array of biases. Callers only read it. */
+  public float[] bias() {
+    return projection.bias;
+  }
+
   /** The number of floats per pixel that the last stage before the decision gives. */
   public int planes() {
     if (step != null) {

@@ -76,7 +76,7 @@ public final class PlanRunner {
       return;
     }
     try (Scope temporary = scope.nested()) {
-      new ResidentEngine(temporary, plan).reduce(temporary, cube, reduction);
+      ResidentEngine.reduce(temporary, plan, cube, reduction);
     }
   }
 

@@ -120,6 +120,11 @@ public final class Planner {
     return new Plan(isPlain() ? null : smoothing(false), projection, notes);
   }
 
+  /** Whether {@link #project} changes the weights, by folding a filter into them. */
+  public boolean foldsFilter() {
+    return recipe.options().isLinear() && !isPlain();
+  }
+
   /** Whether preprocessing is the white balance alone, so that each band stands by itself. */
   public boolean isPlain() {
     return recipe.options().window() == 0

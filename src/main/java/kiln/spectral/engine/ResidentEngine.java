@@ -113,8 +113,9 @@ public final class ResidentEngine {
   }
 
   /** Hands every pixel to a reduction that can run on the device, and finishes that. */
-  void reduce(Scope scope, DeviceImage cube, Reduction reduction) {
+  static void reduce(Scope scope, Plan plan, DeviceImage cube, Reduction reduction) {
     Reduction.Launcher sums = reduction.onDevice(scope);
+    DevicePlan device = new DevicePlan(scope, plan, plan.input().bands(), sums);
     boolean staged = !device.isBypassedBy(sums);
     double picos = Math.max(staged ? device.pixelPicos() : 0, sums.pixelPicos());
     Tiler strips =

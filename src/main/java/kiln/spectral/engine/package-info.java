@@ -35,6 +35,7 @@
  *   <tr><td>A linear result<td>{@code planner.project} with no step
  *   <tr><td>A step that sees the whole spectrum<td>{@code planner.preprocess().then(step)}
  *   <tr><td>A step that sees both that and a projection<td>{@code planner.projectSpectra}
+ *   <tr><td>One kernel for a projection and its step<td>{@code PixelStep.Launcher.projects}
  *   <tr><td>Sums or a sample of all pixels<td>A {@code Reduction}, such as {@code PixelSample}
  *   <tr><td>Several passes, on the host or the device<td>{@code Passes}
  *   <tr><td>Angles to some spectra<td>{@code planner.cosinesLessOne}

@@ -57,13 +57,15 @@ public final class Moments {
     sumIfDue();
   }
 
-  /**
-   * Adds the lower triangle of a matrix of sums of v v', whose rows have the length {@code side}.
-   */
-  public void addProducts(double[] square, int side) {
+  /** Adds the lower triangle of a matrix of sums of v v', given row after row. */
+  public void addProducts(double[] triangle) {
     allocate();
-    for (int i = 0; i <= bands; i++) {
-      Matrices.add(products[i], 1, Arrays.copyOfRange(square, i * side, i * side + i + 1));
+    int start = 0;
+    for (double[] row : products) {
+      for (int j = 0; j < row.length; j++) {
+        row[j] += triangle[start + j];
+      }
+      start += row.length;
     }
   }
 
