@@ -6,6 +6,7 @@ import ij.WindowManager;
 import ij.measure.ResultsTable;
 import ij.plugin.filter.Analyzer;
 import ij.plugin.frame.Recorder;
+import ij.text.TextWindow;
 import java.awt.GraphicsEnvironment;
 import java.awt.Window;
 import java.lang.ref.WeakReference;
@@ -99,6 +100,11 @@ final class Display {
         log.setSize(Math.max(log.getWidth(), LOG_WIDTH), log.getHeight());
         log.validate();
       }
+      Stream.concat(Stream.of(RESULTS), outcome.tables().keySet().stream().skip(1))
+          .limit(outcome.tables().size())
+          .map(WindowManager::getWindow)
+          .filter(TextWindow.class::isInstance)
+          .forEach(window -> Placement.fitTable((TextWindow) window));
       placement.spreadNewWindows();
       if (recording && !outcome.images().isEmpty()) {
         outcome.images().get(0).waitTillActivated();

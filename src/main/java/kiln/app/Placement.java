@@ -1,19 +1,35 @@
 package kiln.app;
 
 import ij.IJ;
+import ij.Prefs;
 import ij.gui.GUI;
+import ij.text.TextPanel;
+import ij.text.TextWindow;
+import java.awt.Font;
+import java.awt.FontMetrics;
 import java.awt.Point;
 import java.awt.Rectangle;
 import java.awt.Window;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 
 /** Moves new windows to free parts of the screen. ImageJ would pile them up on their input. */
 final class Placement {
   private static final int STEP = 16;
+
+  /** The rows that decide a table's width, and the most that its window has room for at first. */
+  private static final int ROWS = 12;
+
+  /** ImageJ's margin around a column's text, and the room for a scroll bar. */
+  private static final int MARGIN = 20;
+
+  /** ImageJ's default. It does not tell which font a table has. */
+  private static final Font TABLE_FONT = new Font(Font.SANS_SERIF, Font.PLAIN, 14);
 
   private final List<Window> earlier = showing();
 
@@ -32,6 +48,29 @@ final class Placement {
       window.setLocation(bounds.getLocation());
       taken.add(bounds);
     }
+  }
+
+  /** Sizes a table's window to its columns and its first rows, as far as the screen allows. */
+  static void fitTable(TextWindow window) {
+    TextPanel table = window.getTextPanel();
+    FontMetrics font =
+        window.getFontMetrics(
+            TABLE_FONT.deriveFont((float) (TABLE_FONT.getSize() * Prefs.getGuiScale())));
+    int rows = Math.min(ROWS, table.getLineCount());
+    Map<Integer, Integer> widths = new HashMap<>();
+    for (int row = -1; row < rows; row++) {
+      String[] cells = (row < 0 ? table.getColumnHeadings() : table.getLine(row)).split("\t");
+      for (int column = 0; column < cells.length; column++) {
+        widths.merge(column, font.stringWidth(cells[column]) + MARGIN, Math::max);
+      }
+    }
+    Rectangle screen = GUI.getMaxWindowBounds(window);
+    int wanted = 2 * MARGIN + widths.values().stream().mapToInt(Integer::intValue).sum();
+    int width = Math.min(screen.width, Math.max(wanted, 15 * MARGIN));
+    int height = window.getHeight() - table.getHeight() + (rows + 3) * (font.getHeight() + 2);
+    int x = Math.min(window.getX(), screen.x + screen.width - width);
+    window.setBounds(x, window.getY(), width, height);
+    window.validate();
   }
 
   /** Where a window covers least of the others, and of such places the nearest to where it is. */

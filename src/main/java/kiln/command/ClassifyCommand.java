@@ -63,7 +63,7 @@ public final class ClassifyCommand extends KilnCommand {
   @Parameter(
       label = "White",
       description = PreprocessingCommand.WHITE_HELP,
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
       required = false)
   private ImagePlus white;
@@ -71,7 +71,7 @@ public final class ClassifyCommand extends KilnCommand {
   @Parameter(
       label = "Dark",
       description = PreprocessingCommand.DARK_HELP,
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
       required = false)
   private ImagePlus dark;

@@ -34,7 +34,7 @@ abstract class CubeCommand extends PreprocessingCommand {
   @Parameter(
       label = "White",
       description = WHITE_HELP,
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
       required = false)
   private ImagePlus white;
@@ -42,7 +42,7 @@ abstract class CubeCommand extends PreprocessingCommand {
   @Parameter(
       label = "Dark",
       description = DARK_HELP,
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
       required = false)
   private ImagePlus dark;

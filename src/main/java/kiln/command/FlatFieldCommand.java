@@ -46,7 +46,7 @@ public final class FlatFieldCommand extends DivisionCommand {
   @Parameter(
       label = "Flat",
       description = "An image of the illumination alone, or a number. A stack is averaged",
-      style = Role.OR_NUMBER,
+      style = Role.OR_NUMBER + Role.NAMED,
       persist = false)
   private ImagePlus flat;
 

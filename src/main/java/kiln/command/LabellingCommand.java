@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import kiln.command.forms.DialogRules;
 import kiln.command.keys.Role;
 import kiln.command.objects.ObjectFinder;
 import kiln.command.objects.ObjectTable;
@@ -65,6 +66,13 @@ abstract class LabellingCommand extends ObjectCommand {
   private boolean exclude_edges;
 
   @Parameter(
+      label = "Measure the image's intensities",
+      description = "Takes the input as the intensity image, unless another is given",
+      style = Role.NOT_PREVIEWED + Role.SUGGEST + "true",
+      persist = false)
+  private boolean measure_input;
+
+  @Parameter(
       label = "Measure",
       description = "Shows the table and the summary. Without it, only those with a file are made",
       style = Role.NOT_PREVIEWED + Role.ADVANCED,
@@ -105,6 +113,17 @@ abstract class LabellingCommand extends ObjectCommand {
   /** Where to find and measure the objects of an image. */
   Execution executionFor(Run run, Shape image) {
     return run.execution();
+  }
+
+  @Override
+  final ImagePlus intensityImage() {
+    return intensity == null && measure_input ? input() : intensity;
+  }
+
+  @Override
+  void addDialogRules(DialogRules rules) {
+    super.addDialogRules(rules);
+    rules.showIf("measure_input", form -> form.text("intensity").isEmpty());
   }
 
   @Override

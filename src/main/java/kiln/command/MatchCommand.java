@@ -54,7 +54,11 @@ public final class MatchCommand extends MatcherCommand {
       persist = false)
   private ImagePlus input;
 
-  @Parameter(label = "Target", description = "The image that stays", persist = false)
+  @Parameter(
+      label = "Target",
+      description = "The image that stays",
+      style = Role.ANY_SIZE,
+      persist = false)
   private ImagePlus target;
 
   @Parameter(

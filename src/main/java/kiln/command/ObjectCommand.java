@@ -110,15 +110,21 @@ abstract class ObjectCommand extends KilnCommand {
       required = false)
   private File rois;
 
+  /** The image whose values are measured, or null. */
+  ImagePlus intensityImage() {
+    return intensity;
+  }
+
   final ObjectTable objects(ImagePlus image, Shape labels, int firstChannel) {
-    UsageException.require(!median || intensity != null, "'median' needs an 'intensity' image.");
+    UsageException.require(
+        !median || intensityImage() != null, "'median' needs an 'intensity' image.");
     if (parents != null) {
       FurtherColumns.checkFit("parents", parents, labels);
     }
     if (children != null) {
       FurtherColumns.checkFit("children", children, labels);
     }
-    Shape values = intensity == null ? null : intensities().shape();
+    Shape values = intensityImage() == null ? null : intensities().shape();
     return new ObjectTable(image.getTitle(), labels, firstChannel, slices, values);
   }
 
@@ -156,7 +162,7 @@ abstract class ObjectCommand extends KilnCommand {
 
   /** The execution for labelling or measuring an image, which need not wait for a cold GPU. */
   final Execution quickest(Run run, Shape image) {
-    long values = intensity == null ? 0 : intensities().shape().count();
+    long values = intensityImage() == null ? 0 : intensities().shape().count();
     return ColdLabelling.choose(run.execution(), image, 1 + values / image.count());
   }
 
@@ -172,7 +178,7 @@ abstract class ObjectCommand extends KilnCommand {
 
   /** The values of the intensity image, or null. */
   final BlockSource intensities() {
-    return intensity == null ? null : Pixels.values(intensity);
+    return intensityImage() == null ? null : Pixels.values(intensityImage());
   }
 
   final PixelScale scale(ImagePlus image, Consumer<String> notes) {
@@ -209,7 +215,9 @@ abstract class ObjectCommand extends KilnCommand {
     long rows = nan.equals(KEEP) ? measured.stream().mapToLong(Measurements::withNaN).sum() : 0;
     if (rows > 0) {
       job.notice(
-          ("NaN or no-data pixels of '" + intensity.getTitle() + "' make the intensities NaN in ")
+          ("NaN or no-data pixels of '"
+                  + intensityImage().getTitle()
+                  + "' make the intensities NaN in ")
               + (rows + (rows == 1 ? " row" : " rows") + ". Add nan=skip to leave them out."));
     }
   }

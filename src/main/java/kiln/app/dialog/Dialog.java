@@ -122,6 +122,7 @@ public final class Dialog {
     boolean resized = false;
     for (Row row : rows) {
       row.show(form.get(row.key()));
+      row.slide(preview.values());
       resized |=
           row.setVisible(form.applies(row.key()) && (more.isSelected() || !isRare(row.key())));
     }

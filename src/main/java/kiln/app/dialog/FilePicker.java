@@ -19,6 +19,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import javax.swing.JDialog;
 import javax.swing.JFileChooser;
+import javax.swing.JPopupMenu;
 import javax.swing.SwingUtilities;
 import kiln.command.keys.Key;
 import kiln.command.keys.Role;
@@ -28,13 +29,26 @@ final class FilePicker {
 
   private FilePicker() {}
 
-  /** Asks for the key's file, folder or files. Empty if the person cancels. */
-  static Optional<List<String>> pick(Component source, Form form, Key key) {
+  /** Asks for a key's file or folder. An input may be either, so a small menu first asks which. */
+  static void browse(Component button, Form form, Key key, Consumer<List<String>> receiver) {
+    Consumer<Boolean> ask = folder -> pick(button, form, key, folder).ifPresent(receiver);
+    if (!key.isInput()) {
+      ask.accept(key.has(Role.SAVES_FOLDER));
+      return;
+    }
+    JPopupMenu menu = new JPopupMenu();
+    menu.add("File...").addActionListener(event -> ask.accept(false));
+    menu.add("Folder...").addActionListener(event -> ask.accept(true));
+    menu.show(button, 0, button.getHeight());
+  }
+
+  /** Empty if the person cancels. */
+  private static Optional<List<String>> pick(Component source, Form form, Key key, boolean folder) {
     JDialog owner = (JDialog) SwingUtilities.getWindowAncestor(source);
     File current = new File(form.get(key));
     String start = current.isAbsolute() ? current.getParent() : OpenDialog.getDefaultDirectory();
     File[] files;
-    if (key.has(Role.SAVES_FOLDER)) {
+    if (folder) {
       files = folder(owner, key.label(), start).map(file -> new File[] {file}).orElse(new File[0]);
     } else {
       boolean save = key.isSaved();

@@ -1,12 +1,10 @@
 package kiln.app.dialog;
 
 import ij.ImagePlus;
-import ij.WindowManager;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -54,10 +52,8 @@ public final class Form implements DialogRules.State {
   /** Starts from what the person last typed, as far as that fits the active image. */
   public static Form of(String verb) {
     Form form = new Form(verb, false);
-    ImagePlus active = WindowManager.getCurrentImage();
-    if (active != null) {
-      form.keys.inputImage().ifPresent(input -> form.set(input, active.getTitle()));
-    }
+    OpenImages.input()
+        .ifPresent(image -> form.keys.inputImage().ifPresent(k -> form.set(k, image.getTitle())));
     return form;
   }
 
@@ -119,7 +115,7 @@ public final class Form implements DialogRules.State {
 
   @Override
   public Optional<ImagePlus> input() {
-    return keys.inputImage().map(this::get).flatMap(Form::open);
+    return keys.inputImage().map(this::get).flatMap(OpenImages::titled);
   }
 
   /** Whether a key makes any difference, given the image and the other keys. */
@@ -152,13 +148,12 @@ public final class Form implements DialogRules.State {
       values.addAll(Arrays.asList("manager", "overlay", "selection"));
     }
     if (!batch && (key.isImage() || key.has(Role.ROIS_OR_LABELS) || key.has(Role.IMAGE_OR_TABLE))) {
-      values.addAll(Arrays.asList(WindowManager.getImageTitles()));
+      OpenImages.data().forEach(image -> values.add(image.getTitle()));
     } else if (key.has(Role.CHANNEL)) {
       int count = input().map(Form::channels).orElse(1);
       IntStream.rangeClosed(1, count).forEach(channel -> values.add(String.valueOf(channel)));
     } else if (key.has(Role.CONNECTIVITY)) {
       values.addAll(neighbours());
-
     } else if (key.has(Role.DEVICE)) {
       values.addAll(Arrays.asList("auto", "cpu"));
       Devices.all().forEach(device -> values.add(device.name()));
@@ -226,7 +221,7 @@ public final class Form implements DialogRules.State {
     }
     return batch
         || !key.isImage()
-        || open(text).isPresent()
+        || OpenImages.titled(text).isPresent()
         || ImageNames.exists(text)
         || key.isNumber(text);
   }
@@ -241,14 +236,21 @@ public final class Form implements DialogRules.State {
       String text = get(key);
       if (key.has(Role.CHANNEL) && !suggestions(key).contains(text)) {
         text = key.defaultText();
-      } else if (key.isImage()
-          && key.isRequired()
-          && !key.isInput()
-          && (text.isEmpty() || text.equals(image.getTitle()))) {
-        text = guess(key, image);
+      } else if (key.isImage() && !key.isInput()) {
+        text = fitting(key, text, image);
       }
       texts.put(key.name(), rules.fitted(key, image, text));
     }
+  }
+
+  /** Drops an open image that does not fit the input, and finds one for a key that needs it. */
+  private static String fitting(Key key, String text, ImagePlus input) {
+    boolean unfit =
+        OpenImages.titled(text).filter(i -> !OpenImages.fits(key, i, input)).isPresent();
+    if (key.isRequired() && (unfit || text.isEmpty() || text.equals(input.getTitle()))) {
+      return OpenImages.guess(key, input, OpenImages.data()).map(ImagePlus::getTitle).orElse("");
+    }
+    return unfit ? "" : text;
   }
 
   private void fitConnectivity() {
@@ -271,29 +273,7 @@ public final class Form implements DialogRules.State {
     return counts;
   }
 
-  /** The open image that is named after the key, else the newest that is not the input. */
-  private String guess(Key key, ImagePlus image) {
-    List<String> others = suggestions(key);
-    others.remove(image.getTitle());
-    return others.stream()
-        .filter(title -> title.toLowerCase(Locale.ROOT).contains(key.name()))
-        .findFirst()
-        .orElse(others.isEmpty() ? "" : others.get(others.size() - 1));
-  }
-
   private static int channels(ImagePlus image) {
     return image.getNChannels() * (image.getBitDepth() == 24 ? 3 : 1);
-  }
-
-  private static Optional<ImagePlus> open(String title) {
-    ImagePlus active = WindowManager.getCurrentImage();
-    if (active != null && active.getTitle().equals(title)) {
-      return Optional.of(active);
-    }
-    int[] ids = WindowManager.getIDList();
-    return Arrays.stream(ids == null ? new int[0] : ids)
-        .mapToObj(WindowManager::getImage)
-        .filter(image -> image != null && image.getTitle().equals(title))
-        .findFirst();
   }
 }

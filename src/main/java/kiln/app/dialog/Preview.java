@@ -7,6 +7,8 @@ import ij.gui.Overlay;
 import ij.process.ImageProcessor;
 import java.awt.EventQueue;
 import java.awt.image.BufferedImage;
+import java.util.Collections;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -45,6 +47,11 @@ final class Preview {
   /** What the preview found, or why there is none. */
   String status() {
     return status;
+  }
+
+  /** What the command printed for the preview, or nothing while there is none. */
+  Map<String, String> values() {
+    return current == null ? Collections.emptyMap() : current.values();
   }
 
   /** Starts over if the values, the visible plane or its pixels have changed. */

@@ -5,6 +5,7 @@ import ij.ImageStack;
 import ij.process.ImageProcessor;
 import java.awt.image.BufferedImage;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -45,7 +46,7 @@ final class PreviewRun implements Monitor {
   private final double high;
   private final Set<String> notices = new CopyOnWriteArraySet<>();
   private volatile boolean cancelled;
-  private Outcome outcome;
+  private volatile Outcome outcome;
 
   /** Notes the form's values, which must be valid, and what the image shows. */
   PreviewRun(Form form, ImagePlus image) {
@@ -108,6 +109,11 @@ final class PreviewRun implements Monitor {
   String summary() {
     String found = sentence.of(outcome.values(), sliceAlone);
     return (found + " " + String.join(" ", notices)).trim();
+  }
+
+  /** What the command printed, or nothing until it has run. */
+  Map<String, String> values() {
+    return outcome == null ? Collections.emptyMap() : outcome.values();
   }
 
   void cancel() {

@@ -5,6 +5,7 @@ import java.awt.GridBagConstraints;
 import java.awt.Insets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import javax.swing.DefaultComboBoxModel;
 import javax.swing.JButton;
 import javax.swing.JCheckBox;
@@ -25,6 +26,7 @@ final class Row {
   private final Form form;
   private final Key key;
   private final JComponent widget;
+  private final Slider slider;
   private final List<JComponent> parts = new ArrayList<>();
 
   /** Adds the row to the end of a panel that has a {@code GridBagLayout}. */
@@ -33,6 +35,7 @@ final class Row {
     this.key = key;
     widget = widget();
     widget.setName(key.name());
+    slider = key.has(Role.SLIDER) ? new Slider(key, widget, field()) : null;
     GridBagConstraints cell = new GridBagConstraints();
     cell.gridy = panel.getComponentCount();
     cell.insets = new Insets(2, 4, 2, 4);
@@ -46,11 +49,10 @@ final class Row {
     cell.gridx = 1;
     cell.weightx = 1;
     cell.fill = GridBagConstraints.HORIZONTAL;
-    add(panel, key.has(Role.SLIDER) ? Slider.beside(field(), key) : widget, cell);
+    add(panel, slider == null ? widget : slider.panel(), cell);
     if (key.isRead() || key.isSaved()) {
       JButton browse = new JButton("Browse...");
-      browse.addActionListener(
-          event -> FilePicker.pick(browse, form, key).ifPresent(this::takeFiles));
+      browse.addActionListener(event -> FilePicker.browse(browse, form, key, this::takeFiles));
       FilePicker.acceptDrops(field(), this::takeFiles);
       cell.gridx = 2;
       cell.weightx = 0;
@@ -83,6 +85,13 @@ final class Row {
     }
     if (!text.equals(text())) {
       field().setText(text);
+    }
+  }
+
+  /** Moves any slider to the key's number, or to the one that a preview printed for it. */
+  void slide(Map<String, String> previewed) {
+    if (slider != null) {
+      slider.follow(form.input().orElse(null), previewed.getOrDefault(key.name(), ""));
     }
   }
 

@@ -19,6 +19,15 @@ public final class Role {
   /** An image key that also takes a number, which stands for an image of one pixel. */
   public static final String OR_NUMBER = ",or-number";
 
+  /** An image key whose image need not be as high as the input, as a line scanner's reference. */
+  public static final String ANY_HEIGHT = ",any-height";
+
+  /** An image key whose image need not have the input's size. */
+  public static final String ANY_SIZE = ",any-size";
+
+  /** A dialog starts with an open image only if its title holds this key's name. */
+  public static final String NAMED = ",named";
+
   /** An image key whose pixels the command never reads, so that opening it reads none either. */
   public static final String NO_PIXELS = ",no-pixels";
 
@@ -93,6 +102,9 @@ public final class Role {
 
   /** A number with a {@code min} and a {@code max}, which a dialog shows with a slider. */
   public static final String SLIDER = "," + NumberWidget.SLIDER_STYLE;
+
+  /** A value of the input's pixels, whose slider spans the display range. */
+  public static final String PIXEL_VALUE = SLIDER + ",pixel-value";
 
   /** The key adds nothing to the main image, so a preview leaves it out, or turns it off. */
   public static final String NOT_PREVIEWED = ",not-previewed";

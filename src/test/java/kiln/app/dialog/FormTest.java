@@ -9,7 +9,10 @@ import ij.IJ;
 import ij.ImagePlus;
 import ij.Prefs;
 import ij.WindowManager;
+import ij.gui.Plot;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
 import kiln.command.keys.Key;
 import kiln.command.keys.MacroText;
 import kiln.core.UsageException;
@@ -38,7 +41,9 @@ public final class FormTest {
     assertEquals(Arrays.asList("", "1", "2"), deep.suggestions(key(deep, "channel")));
     set(deep, "connectivity", "18");
     set(deep, "slices", "true");
-    assertEquals("input=image threshold=Otsu histogram=full slices=true nan=skip", options(deep));
+    assertEquals(
+        "input=image threshold=Otsu histogram=full measure_input=true slices=true nan=skip",
+        options(deep));
   }
 
   @Test
@@ -51,14 +56,17 @@ public final class FormTest {
     set(first, "output", "labels.tif");
     first.remember();
     assertEquals(
-        "input=image channel=3 threshold=Otsu histogram=full min_size=20 connectivity=6 nan=skip",
+        "input=image channel=3 threshold=Otsu histogram=full min_size=20 measure_input=true connectivity=6 nan=skip",
         options(Form.of("label")));
 
     activate("8-bit ramp", 2, 1);
     Form second = Form.of("label");
-    assertEquals("input=image threshold=Otsu histogram=full min_size=20 nan=skip", options(second));
+    assertEquals(
+        "input=image threshold=Otsu histogram=full min_size=20 measure_input=true nan=skip",
+        options(second));
     second.reset();
-    assertEquals("input=image threshold=Otsu histogram=full nan=skip", options(second));
+    assertEquals(
+        "input=image threshold=Otsu histogram=full measure_input=true nan=skip", options(second));
   }
 
   @Test
@@ -77,9 +85,11 @@ public final class FormTest {
   @Test
   public void leavesTheThresholdToAnImageThatIsSegmented() {
     activate("8-bit ramp", 1, 1).getProcessor().setThreshold(10, 20);
-    assertEquals("input=image histogram=full nan=skip", options(Form.of("label")));
+    assertEquals(
+        "input=image histogram=full measure_input=true nan=skip", options(Form.of("label")));
     activate("8-bit black", 1, 1);
-    assertEquals("input=image histogram=full nan=skip", options(Form.of("label")));
+    assertEquals(
+        "input=image histogram=full measure_input=true nan=skip", options(Form.of("label")));
   }
 
   @Test
@@ -104,7 +114,8 @@ public final class FormTest {
     single.remember();
     Form batch = Form.forBatch("label");
     batch.check();
-    assertEquals("threshold=Otsu histogram=full min_size=20 nan=skip", options(batch));
+    assertEquals(
+        "threshold=Otsu histogram=full min_size=20 measure_input=true nan=skip", options(batch));
     assertTrue(batch.get(key(batch, "output")).contains("{name}"));
     set(batch, "summary", "counts.csv");
     assertEquals("{sub}/{name}-label.tif", batch.options().get("output"));
@@ -128,6 +139,29 @@ public final class FormTest {
     assertEquals("image-label.tif", FilePicker.suggestedName(form, key(form, "output")));
     assertEquals("image-label-table.csv", FilePicker.suggestedName(form, key(form, "table")));
     assertEquals("image-label-rois.zip", FilePicker.suggestedName(form, key(form, "rois")));
+  }
+
+  @Test
+  public void startsWithNoPlotAndNoImageThatDoesNotFit() {
+    ImagePlus input = activate("8-bit ramp", 1, 1);
+    ImagePlus flat = IJ.createImage("Flat 2", "8-bit", 16, 16, 1);
+    ImagePlus field = IJ.createImage("field", "8-bit", 16, 16, 1);
+    ImagePlus small = IJ.createImage("small flat", "8-bit", 16, 8, 1);
+    ImagePlus plot = IJ.createImage("plot of the flat", "8-bit", 16, 16, 1);
+    plot.setProperty(Plot.PROPERTY_KEY, "a plot");
+    List<ImagePlus> open = Arrays.asList(flat, field, small, plot, input);
+
+    Key flatKey = key(Form.of("flat-field"), "flat");
+    assertEquals(Optional.of(flat), OpenImages.guess(flatKey, input, open));
+    assertEquals(Optional.empty(), OpenImages.guess(flatKey, input, open.subList(1, 5)));
+    assertEquals(
+        Optional.of(field), OpenImages.guess(key(Form.of("divide"), "divisor"), input, open));
+    assertEquals(
+        Optional.of(small), OpenImages.guess(key(Form.of("match"), "target"), input, open));
+    assertTrue(OpenImages.fits(key(Form.of("classify"), "white"), small, input));
+
+    WindowManager.setTempCurrentImage(plot);
+    assertEquals("", Form.of("label").text("input"));
   }
 
   private static ImagePlus activate(String type, int channels, int slices) {

@@ -1,0 +1,70 @@
+package kiln.app.dialog;
+
+import ij.ImagePlus;
+import ij.WindowManager;
+import ij.gui.HistogramWindow;
+import ij.gui.Plot;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import kiln.command.keys.Key;
+import kiln.command.keys.Role;
+
+/** Which of ImageJ's open images a dialog offers, and which it starts with. */
+final class OpenImages {
+  private OpenImages() {}
+
+  static Optional<ImagePlus> titled(String title) {
+    return Stream.concat(Stream.of(WindowManager.getCurrentImage()), all())
+        .filter(image -> image != null && image.getTitle().equals(title))
+        .findFirst();
+  }
+
+  /** The images that are not plots, oldest first. */
+  static List<ImagePlus> data() {
+    return all().filter(image -> image != null && !isPlot(image)).collect(Collectors.toList());
+  }
+
+  /** The active image, or if that is a plot, the newest that is not. */
+  static Optional<ImagePlus> input() {
+    ImagePlus active = WindowManager.getCurrentImage();
+    return active != null && isPlot(active) ? newest(data()) : Optional.ofNullable(active);
+  }
+
+  /** Of the other images that fit, the newest that is named after the key, else the newest. */
+  static Optional<ImagePlus> guess(Key key, ImagePlus input, List<ImagePlus> open) {
+    List<ImagePlus> fitting =
+        open.stream()
+            .filter(image -> !image.getTitle().equals(input.getTitle()) && fits(key, image, input))
+            .collect(Collectors.toList());
+    List<ImagePlus> named =
+        fitting.stream()
+            .filter(image -> image.getTitle().toLowerCase(Locale.ROOT).contains(key.name()))
+            .collect(Collectors.toList());
+    return newest(named.isEmpty() && !key.has(Role.NAMED) ? fitting : named);
+  }
+
+  /** Whether an image could be a key's value beside this input. A single row or column repeats. */
+  static boolean fits(Key key, ImagePlus image, ImagePlus input) {
+    boolean wide = image.getWidth() == input.getWidth() || image.getWidth() == 1;
+    boolean high = image.getHeight() == input.getHeight() || image.getHeight() == 1;
+    return !isPlot(image) && (key.has(Role.ANY_SIZE) || wide && (high || key.has(Role.ANY_HEIGHT)));
+  }
+
+  private static boolean isPlot(ImagePlus image) {
+    return image.getProperty(Plot.PROPERTY_KEY) != null
+        || image.getWindow() instanceof HistogramWindow;
+  }
+
+  private static Optional<ImagePlus> newest(List<ImagePlus> images) {
+    return images.stream().reduce((older, newer) -> newer);
+  }
+
+  private static Stream<ImagePlus> all() {
+    int[] ids = WindowManager.getIDList();
+    return Arrays.stream(ids == null ? new int[0] : ids).mapToObj(WindowManager::getImage);
+  }
+}
