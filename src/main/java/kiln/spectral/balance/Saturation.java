@@ -126,12 +126,8 @@ public final class Saturation {
   /** The greatest sample of a run that is not the ignore value, or 0. */
   private static double max(Block block, int at, int step, int count, double ignore) {
     if (block.type() == PixelType.UINT16 && step == 1) {
-      // This loop is vectorised, and nearly always enough.
-      short[] samples = block.shorts();
-      int greatest = 0;
-      for (int i = block.offset() + at, end = i + count; i < end; i++) {
-        greatest = Math.max(greatest, samples[i] & 0xffff);
-      }
+      // This is nearly always enough.
+      int greatest = max(block.shorts(), block.offset() + at, count);
       if (greatest != ignore) {
         return greatest;
       }
@@ -141,6 +137,20 @@ public final class Saturation {
       double value = block.get(at + i * step);
       if (value > greatest && value != ignore) {
         greatest = value;
+      }
+    }
+    return greatest;
+  }
+
+  /**
+   * The greatest of some unsigned samples. A branch that is seldom taken is quicker than a chain of
+   * maxima.
+   */
+  private static int max(short[] samples, int from, int count) {
+    int greatest = 0;
+    for (int i = from; i < from + count; i++) {
+      if ((samples[i] & 0xffff) > greatest) {
+        greatest = samples[i] & 0xffff;
       }
     }
     return greatest;
@@ -167,26 +177,40 @@ public final class Saturation {
         .forEach(
             cubes.size() * parts,
             CubePart.threads(first, 1, 0, job),
-            () -> {
-              Scratch scratch = new Scratch();
-              return index -> {
-                CubePart part = new CubePart(cubes.get((int) (index / parts)), index % parts);
-                Block block = part.read(scratch);
-                SampleLayout layout = part.layout(first.interleave());
-                if (bands.length == first.bands()) {
-                  total.accumulate(measure.of(block, 0, 1, block.length()));
-                  return;
-                }
-                for (int y = 0; y < layout.rows; y++) {
-                  for (int band : bands) {
-                    total.accumulate(
-                        measure.of(
-                            block, layout.index(0, y, band), layout.pixelStride, layout.width));
-                  }
-                }
-              };
-            });
+            () ->
+                index -> {
+                  CubePart part = new CubePart(cubes.get((int) (index / parts)), index % parts);
+                  // New arrays for so few lines would cost more than the search does.
+                  Scratch scratch = Scratch.borrow();
+                  measure(
+                      part.read(scratch),
+                      part.layout(first.interleave()),
+                      bands,
+                      first.bands(),
+                      measure,
+                      total);
+                  scratch.giveBack();
+                });
     return total.get();
+  }
+
+  private static void measure(
+      Block block,
+      SampleLayout layout,
+      int[] bands,
+      int allBands,
+      Measure measure,
+      DoubleAccumulator total) {
+    if (bands.length == allBands) {
+      total.accumulate(measure.of(block, 0, 1, block.length()));
+      return;
+    }
+    for (int y = 0; y < layout.rows; y++) {
+      for (int band : bands) {
+        total.accumulate(
+            measure.of(block, layout.index(0, y, band), layout.pixelStride, layout.width));
+      }
+    }
   }
 
   /** Gives a figure for {@code count} samples of a block that lie {@code step} apart. */
