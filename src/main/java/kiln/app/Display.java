@@ -10,6 +10,8 @@ import ij.text.TextWindow;
 import java.awt.GraphicsEnvironment;
 import java.awt.Window;
 import java.lang.ref.WeakReference;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
@@ -31,6 +33,9 @@ final class Display {
 
   /** ImageJ opens its log too narrow for a sentence. */
   private static final int LOG_WIDTH = 1000;
+
+  /** A log is widened once, also if a note opened it while the command ran. */
+  private static WeakReference<Window> widenedLog = new WeakReference<>(null);
 
   /** The Results table if Kiln made it, its size and columns then, and the command. */
   private static WeakReference<ResultsTable> ownResults = new WeakReference<>(null);
@@ -84,7 +89,6 @@ final class Display {
    */
   static void present(String title, Outcome outcome) {
     Placement placement = new Placement();
-    boolean hadLog = WindowManager.getWindow(LOG) != null;
     boolean recording = Recorder.record;
     // Each new window would record a selectImage line, which ties a macro to these titles.
     Recorder.record = false;
@@ -96,9 +100,9 @@ final class Display {
       outcome.files().forEach(file -> IJ.log(title + " saved " + file));
       show(title, outcome, true);
       Window log = WindowManager.getWindow(LOG);
-      if (log != null && !hadLog) {
-        log.setSize(Math.max(log.getWidth(), LOG_WIDTH), log.getHeight());
-        log.validate();
+      if (log != null && log != widenedLog.get()) {
+        widenedLog = new WeakReference<>(log);
+        placement.widen(log, LOG_WIDTH);
       }
       Stream.concat(Stream.of(RESULTS), outcome.tables().keySet().stream().skip(1))
           .limit(outcome.tables().size())
@@ -122,8 +126,14 @@ final class Display {
   private static String values(String title, Outcome outcome) {
     return outcome.values().entrySet().stream()
         .sorted(Comparator.comparing(value -> value.getKey().equals("device")))
-        .map(Object::toString)
+        .map(value -> value.getKey() + "=" + shortened(value.getValue()))
         .collect(Collectors.joining(", ", title + ": ", ""));
+  }
+
+  private static String shortened(String value) {
+    return value.matches("-?\\d{1,5}\\.\\d{6,}")
+        ? new BigDecimal(value).round(new MathContext(6)).toPlainString()
+        : value;
   }
 
   /**

@@ -23,13 +23,13 @@ final class Placement {
   private static final int STEP = 16;
 
   /** The rows that decide a table's width, and the most that its window has room for at first. */
-  private static final int ROWS = 12;
+  private static final int ROWS = 8;
 
   /** ImageJ's margin around a column's text, and the room for a scroll bar. */
-  private static final int MARGIN = 20;
+  private static final int MARGIN = 16;
 
-  /** ImageJ's default. It does not tell which font a table has. */
-  private static final Font TABLE_FONT = new Font(Font.SANS_SERIF, Font.PLAIN, 14);
+  /** ImageJ does not tell which font a table has. This is no smaller than its default. */
+  private static final Font TABLE_FONT = new Font(Font.SANS_SERIF, Font.PLAIN, 16);
 
   private final List<Window> earlier = showing();
 
@@ -50,6 +50,15 @@ final class Placement {
     }
   }
 
+  /** Makes a window at least so wide, and has it moved with the new ones if that changed it. */
+  void widen(Window window, int width) {
+    if (window.getWidth() < width) {
+      window.setSize(Math.min(width, GUI.getMaxWindowBounds(window).width), window.getHeight());
+      window.validate();
+      earlier.remove(window);
+    }
+  }
+
   /** Sizes a table's window to its columns and its first rows, as far as the screen allows. */
   static void fitTable(TextWindow window) {
     TextPanel table = window.getTextPanel();
@@ -65,8 +74,8 @@ final class Placement {
       }
     }
     Rectangle screen = GUI.getMaxWindowBounds(window);
-    int wanted = 2 * MARGIN + widths.values().stream().mapToInt(Integer::intValue).sum();
-    int width = Math.min(screen.width, Math.max(wanted, 15 * MARGIN));
+    int wanted = 3 * MARGIN + widths.values().stream().mapToInt(Integer::intValue).sum();
+    int width = Math.min(screen.width, Math.max(wanted, 20 * MARGIN));
     int height = window.getHeight() - table.getHeight() + (rows + 3) * (font.getHeight() + 2);
     int x = Math.min(window.getX(), screen.x + screen.width - width);
     window.setBounds(x, window.getY(), width, height);

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import kiln.command.alignment.Warps;
+import kiln.command.forms.DialogRules;
 import kiln.command.forms.Example;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
@@ -74,7 +75,7 @@ public final class AlignCommand extends MatcherCommand {
   private boolean z = DEFAULTS.z();
 
   @Parameter(
-      label = "Reference",
+      label = "Align each plane to",
       description = "previous to align each plane to the one before, or the number of a fixed one",
       persist = false)
   private String reference = PREVIOUS;
@@ -180,6 +181,19 @@ public final class AlignCommand extends MatcherCommand {
     rehearsals.start(ColdAlignment::rehearseSearch);
     rehearsals.start(ColdAlignment::rehearseRefinement);
     rehearsals.start(ColdAlignment::rehearseWarp);
+  }
+
+  @Override
+  void addDialogRules(DialogRules rules) {
+    super.addDialogRules(rules);
+    rules.preferInput(image -> image.getStackSize() > 1);
+    rules.suggest("reference", PREVIOUS, "1");
+    rules.showIf("along", form -> form.inputMay(image -> image.getNChannels() > 1));
+    rules.showIf(
+        "z",
+        form ->
+            form.inputMay(
+                image -> image.getNSlices() > 1 && image.getStackSize() > image.getNSlices()));
   }
 
   @Override

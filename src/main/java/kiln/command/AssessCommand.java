@@ -45,6 +45,7 @@ public final class AssessCommand extends KilnCommand {
   @Parameter(
       label = "Truth",
       description = "A label image of the true classes. Pixels that are 0 there are left out",
+      style = Role.HINT + "a label image",
       persist = false,
       required = false)
   private ImagePlus truth;

@@ -61,7 +61,7 @@ public final class ClassifyCommand extends KilnCommand {
   private File model;
 
   @Parameter(
-      label = "White",
+      label = "White reference",
       description = PreprocessingCommand.WHITE_HELP,
       style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
@@ -69,7 +69,7 @@ public final class ClassifyCommand extends KilnCommand {
   private ImagePlus white;
 
   @Parameter(
-      label = "Dark",
+      label = "Dark reference",
       description = PreprocessingCommand.DARK_HELP,
       style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
@@ -92,7 +92,7 @@ public final class ClassifyCommand extends KilnCommand {
   private int majority = ClassifyOptions.defaults().majority();
 
   @Parameter(
-      label = "Reject",
+      label = "Rejection limit",
       description =
           "Leave pixels with a lower confidence unclassified, or with a larger angle in radians",
       min = "0",
@@ -227,6 +227,7 @@ public final class ClassifyCommand extends KilnCommand {
   @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
+    PreprocessingCommand.addCubeRules(rules);
     rules.previewWholeImage(
         (values, sliceAlone) -> "Unclassified pixels: " + values.get("unclassified") + ".");
   }

@@ -32,7 +32,7 @@ abstract class CubeCommand extends PreprocessingCommand {
   private ImagePlus input;
 
   @Parameter(
-      label = "White",
+      label = "White reference",
       description = WHITE_HELP,
       style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
@@ -40,7 +40,7 @@ abstract class CubeCommand extends PreprocessingCommand {
   private ImagePlus white;
 
   @Parameter(
-      label = "Dark",
+      label = "Dark reference",
       description = DARK_HELP,
       style = Role.ON_DEVICE + Role.ANY_HEIGHT,
       persist = false,
@@ -48,7 +48,7 @@ abstract class CubeCommand extends PreprocessingCommand {
   private ImagePlus dark;
 
   @Parameter(
-      label = "Window",
+      label = "Smoothing window",
       description = WINDOW_HELP,
       min = "0",
       style = Role.ON_DEVICE,

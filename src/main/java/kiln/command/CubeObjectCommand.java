@@ -13,7 +13,7 @@ abstract class CubeObjectCommand extends CubeCommand {
   @Parameter(
       label = "Labels",
       description = ClassLabels.HELP + ", else the whole image",
-      style = Role.ROIS_OR_LABELS,
+      style = Role.ROIS_OR_LABELS + Role.HINT + "any ROIs that are drawn",
       persist = false,
       required = false)
   private String labels;

@@ -36,7 +36,7 @@ public final class DetectCommand extends CubeCommand {
   @Parameter(
       label = "Library",
       description = LibraryKey.HELP,
-      style = Role.ROIS + Role.ON_DEVICE,
+      style = Role.ROIS + Role.ON_DEVICE + Role.HINT + "a file of spectra or ROIs",
       persist = false,
       required = false)
   private String library;

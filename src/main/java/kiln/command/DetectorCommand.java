@@ -56,7 +56,7 @@ abstract class DetectorCommand extends KilnCommand {
   private double sigma = DEFAULTS.sigma();
 
   @Parameter(
-      label = "Contrast",
+      label = "Least contrast",
       description = "Contrast threshold; lower it to find fainter keypoints",
       min = "0",
       style = Role.ON_DEVICE,

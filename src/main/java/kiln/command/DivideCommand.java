@@ -58,7 +58,7 @@ public final class DivideCommand extends DivisionCommand {
       label = "Result type",
       description = TYPE_HELP,
       choices = {SAME, FLOAT},
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.SUGGEST + FLOAT,
       persist = false)
   private String type = SAME;
 

@@ -50,6 +50,7 @@ public final class EstimateFlatCommand extends KilnCommand {
       description = "Smoothing length in percent of a field's side. By default the fields decide",
       min = "0",
       max = "25",
+      style = Role.HINT + "automatic",
       persist = false,
       required = false)
   private Double smoothness;

@@ -4,6 +4,7 @@ import ij.ImagePlus;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
+import kiln.command.forms.DialogRules;
 import kiln.command.forms.Example;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
@@ -41,6 +42,7 @@ public final class FalseColourCommand extends KilnCommand {
   @Parameter(
       label = "Red band",
       description = "The band to show in red" + BAND + "640nm",
+      style = Role.HINT + "automatic",
       persist = false,
       required = false)
   private String red;
@@ -48,6 +50,7 @@ public final class FalseColourCommand extends KilnCommand {
   @Parameter(
       label = "Green band",
       description = "The band to show in green" + BAND + "550nm",
+      style = Role.HINT + "automatic",
       persist = false,
       required = false)
   private String green;
@@ -55,6 +58,7 @@ public final class FalseColourCommand extends KilnCommand {
   @Parameter(
       label = "Blue band",
       description = "The band to show in blue" + BAND + "460nm",
+      style = Role.HINT + "automatic",
       persist = false,
       required = false)
   private String blue;
@@ -94,6 +98,12 @@ public final class FalseColourCommand extends KilnCommand {
     Shape shape = Shape.of(cube.width(), cube.height(), bands.length);
     FalseColour.render(
         cube, bands, saturated / 100, picture.create(shape, PixelType.UINT8), run.progress());
+  }
+
+  @Override
+  void addDialogRules(DialogRules rules) {
+    super.addDialogRules(rules);
+    rules.preferInput(image -> image.getStackSize() > 1);
   }
 
   @Override

@@ -68,7 +68,7 @@ public final class LabelCommand extends LabellingCommand {
       label = "Channel",
       description = "The one channel to label. By default each is labelled alone",
       min = "1",
-      style = Role.CHANNEL,
+      style = Role.CHANNEL + Role.HINT + "each",
       persist = false,
       required = false)
   private Integer channel;
@@ -77,7 +77,7 @@ public final class LabelCommand extends LabellingCommand {
       label = "Threshold",
       description =
           "A number, or one of ImageJ's methods such as Otsu. By default the image's own, else 0",
-      style = Role.ON_DEVICE + Role.PIXEL_VALUE,
+      style = Role.ON_DEVICE + Role.PIXEL_VALUE + Role.HINT + "as set",
       persist = false,
       required = false)
   private String threshold;

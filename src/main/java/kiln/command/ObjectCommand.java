@@ -32,7 +32,7 @@ abstract class ObjectCommand extends KilnCommand {
   @Parameter(
       label = "Connectivity",
       description = "A pixel's neighbours: 4 or 8 in 2D, 6, 18 or 26 in 3D. By default 8 or 26",
-      style = Role.CONNECTIVITY + Role.ON_DEVICE,
+      style = Role.CONNECTIVITY + Role.ON_DEVICE + Role.HINT + "8 in 2D and 26 in 3D",
       persist = false,
       required = false)
   Integer connectivity;

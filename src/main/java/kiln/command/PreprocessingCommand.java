@@ -3,6 +3,7 @@ package kiln.command;
 import java.util.Arrays;
 import java.util.List;
 import kiln.command.cubes.Capture;
+import kiln.command.forms.DialogRules;
 import kiln.command.keys.Keys;
 import kiln.command.keys.Role;
 import kiln.core.Job;
@@ -45,7 +46,7 @@ abstract class PreprocessingCommand extends KilnCommand {
       label = "Bands",
       description =
           "Bands to keep, as 5-100,120-200, 450nm-900nm or 8000-9000cm-1. By default all that are not bad",
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.HINT + "all; or as 450nm-900nm",
       persist = false,
       required = false)
   private String bands;
@@ -151,5 +152,17 @@ abstract class PreprocessingCommand extends KilnCommand {
     }
     stored.gainWarning(gain).ifPresent(job::notice);
     return stored.withGain(gain);
+  }
+
+  /** The dialog rules of every command that takes a cube with its references. */
+  static void addCubeRules(DialogRules rules) {
+    rules.preferInput(image -> image.getStackSize() > 1);
+    rules.showIf("reference", form -> !(form.text("white") + form.text("dark")).isEmpty());
+  }
+
+  @Override
+  void addDialogRules(DialogRules rules) {
+    super.addDialogRules(rules);
+    addCubeRules(rules);
   }
 }

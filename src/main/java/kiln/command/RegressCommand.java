@@ -67,6 +67,7 @@ public final class RegressCommand extends CubeObjectCommand {
       description = "The number of components. By default cross-validation chooses it",
       min = "1",
       max = "200",
+      style = Role.HINT + "automatic",
       persist = false,
       required = false)
   private Integer components;

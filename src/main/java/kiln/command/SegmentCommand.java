@@ -52,7 +52,7 @@ public final class SegmentCommand extends LabellingCommand {
       label = "Channel",
       description = "The one channel to segment. By default each is segmented alone",
       min = "1",
-      style = Role.CHANNEL,
+      style = Role.CHANNEL + Role.HINT + "each",
       persist = false,
       required = false)
   private Integer channel;
@@ -60,7 +60,7 @@ public final class SegmentCommand extends LabellingCommand {
   @Parameter(
       label = "Diameter",
       description = "A typical object's, in pixels or with a unit, as 8um. By default an estimate",
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.HINT + "automatic",
       persist = false,
       required = false)
   private String diameter;

@@ -59,7 +59,7 @@ public final class StitchCommand extends KilnCommand {
       label = "Tiles",
       description =
           "A TileConfiguration.txt, a folder or glob of tiles, a file whose series are the tiles, or with a grid any tile of a folder",
-      style = TileList.ROLE,
+      style = TileList.ROLE + Role.HINT + "a folder or a list of tiles",
       persist = false)
   private File input;
 
@@ -68,6 +68,7 @@ public final class StitchCommand extends KilnCommand {
       description =
           "Columns x rows, such as 4x3. Without it, positions come from the list or the stage, or"
               + " are found from the pixels",
+      style = Role.HINT + "automatic; or as 4x3",
       persist = false,
       required = false)
   private String grid;
@@ -91,6 +92,7 @@ public final class StitchCommand extends KilnCommand {
       label = "Channel",
       description = "The channel to register by, or else the sum of all. All channels are fused",
       min = "1",
+      style = Role.HINT + "the sum of all",
       persist = false,
       required = false)
   private Integer channel;

@@ -1,6 +1,8 @@
 package kiln.command;
 
 import ij.ImagePlus;
+import ij.WindowManager;
+import ij.plugin.frame.RoiManager;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -54,7 +56,7 @@ public final class TrainCommand extends PreprocessingCommand {
   @Parameter(
       label = "Labels",
       description = ClassLabels.HELP,
-      style = Role.ROIS_OR_LABELS,
+      style = Role.ROIS_OR_LABELS + Role.HINT + "the ROIs that are drawn",
       persist = false,
       required = false)
   private String labels;
@@ -68,13 +70,19 @@ public final class TrainCommand extends PreprocessingCommand {
   private String library;
 
   @Parameter(
-      label = "White",
+      label = "White reference",
       description = "White reference: one for all the cubes, or one for each",
+      style = Role.ANY_HEIGHT,
       persist = false,
       required = false)
   private ImagePlus[] white;
 
-  @Parameter(label = "Dark", description = DARK_HELP, persist = false, required = false)
+  @Parameter(
+      label = "Dark reference",
+      description = DARK_HELP,
+      style = Role.ANY_HEIGHT,
+      persist = false,
+      required = false)
   private ImagePlus[] dark;
 
   @Parameter(
@@ -91,7 +99,7 @@ public final class TrainCommand extends PreprocessingCommand {
       persist = false)
   private int components = DEFAULTS.components();
 
-  @Parameter(label = "Window", description = WINDOW_HELP, min = "0", persist = false)
+  @Parameter(label = "Smoothing window", description = WINDOW_HELP, min = "0", persist = false)
   private int window = DEFAULTS.preprocessing().window();
 
   @Parameter(
@@ -217,9 +225,28 @@ public final class TrainCommand extends PreprocessingCommand {
     }
   }
 
+  /** The title of the active image, if it could be the labels of a cube that has no ROIs. */
+  private static String activeLabels(ImagePlus cube) {
+    ImagePlus active = WindowManager.getCurrentImage();
+    boolean drawn =
+        cube.getRoi() != null || cube.getOverlay() != null || RoiManager.getInstance() != null;
+    boolean plane =
+        active != null
+            && active != cube
+            && active.getStackSize() == 1
+            && active.getBitDepth() != 24;
+    return !drawn
+            && plane
+            && active.getWidth() == cube.getWidth()
+            && active.getHeight() == cube.getHeight()
+        ? active.getTitle()
+        : "";
+  }
+
   @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
+    rules.fitToInput("labels", (cube, text) -> text.isEmpty() ? activeLabels(cube) : text);
     rules.showIf("c", form -> !form.text("classifier").equals("angle"));
     rules.showIf("components", form -> !form.text("classifier").equals("angle"));
     rules.showIf("weights", form -> !form.text("classifier").equals("angle"));

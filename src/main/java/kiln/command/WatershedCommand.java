@@ -57,6 +57,7 @@ public final class WatershedCommand extends ShapeCommand {
   @Parameter(
       label = "Relief",
       description = "An image that is high between objects. By default the inverted distance map",
+      style = Role.HINT + "from the distance map",
       persist = false,
       required = false)
   private ImagePlus relief;
@@ -64,6 +65,7 @@ public final class WatershedCommand extends ShapeCommand {
   @Parameter(
       label = "Seeds",
       description = "A label image to grow the objects from. By default the relief's minima",
+      style = Role.HINT + "automatic",
       persist = false,
       required = false)
   private ImagePlus seeds;
@@ -73,7 +75,7 @@ public final class WatershedCommand extends ShapeCommand {
       description =
           "Only deeper minima are seeds. It is a length, by default 1 pixel; with a relief it is in"
               + " that image's values, by default 0",
-      style = Role.ON_DEVICE,
+      style = Role.ON_DEVICE + Role.HINT + "automatic",
       persist = false,
       required = false)
   private String tolerance;
@@ -81,7 +83,7 @@ public final class WatershedCommand extends ShapeCommand {
   @Parameter(
       label = "Connectivity",
       description = "A pixel's neighbours: 4 or 8 in 2D, 6, 18 or 26 in 3D. By default 8 or 26",
-      style = Role.CONNECTIVITY + Role.ON_DEVICE,
+      style = Role.CONNECTIVITY + Role.ON_DEVICE + Role.HINT + "8 in 2D and 26 in 3D",
       persist = false,
       required = false)
   private Integer connectivity;

@@ -144,6 +144,8 @@ public final class Dialog {
 
   private boolean accept() {
     refresh();
+    form.addExtensions();
+    rows.forEach(row -> row.show(form.get(row.key())));
     try {
       form.check();
     } catch (UsageException e) {

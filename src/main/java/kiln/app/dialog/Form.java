@@ -1,6 +1,7 @@
 package kiln.app.dialog;
 
 import ij.ImagePlus;
+import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -52,7 +53,7 @@ public final class Form implements DialogRules.State {
   /** Starts from what the person last typed, as far as that fits the active image. */
   public static Form of(String verb) {
     Form form = new Form(verb, false);
-    OpenImages.input()
+    OpenImages.input(form.rules::suitsAsInput)
         .ifPresent(image -> form.keys.inputImage().ifPresent(k -> form.set(k, image.getTitle())));
     return form;
   }
@@ -128,6 +129,23 @@ public final class Form implements DialogRules.State {
     return (!needsChannels || inputMay(image -> channels(image) > 1))
         && (!needsSlices || inputMay(image -> image.getNSlices() > 1))
         && rules.shows(key, this);
+  }
+
+  /** What a key's field says while it is empty. */
+  String hint(Key key) {
+    return key.hint(isNeeded(key) ? "required" : "optional");
+  }
+
+  /** Gives each file to save the usual extension, if its name has none. */
+  void addExtensions() {
+    for (Key key : keys.all()) {
+      String text = text(key.name());
+      boolean file =
+          key.isSaved() && !key.has(Role.SAVES_FOLDER) && !text.equalsIgnoreCase(Role.MANAGER);
+      if (file && text.matches("(.*[/\\\\])?[^./\\\\]+") && !new File(text).isDirectory()) {
+        set(key, text + key.extension());
+      }
+    }
   }
 
   /** Whether a key that takes any text has {@link #suggestions}. */

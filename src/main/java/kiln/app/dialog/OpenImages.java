@@ -4,10 +4,12 @@ import ij.ImagePlus;
 import ij.WindowManager;
 import ij.gui.HistogramWindow;
 import ij.gui.Plot;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kiln.command.keys.Key;
@@ -28,10 +30,15 @@ final class OpenImages {
     return all().filter(image -> image != null && !isPlot(image)).collect(Collectors.toList());
   }
 
-  /** The active image, or if that is a plot, the newest that is not. */
-  static Optional<ImagePlus> input() {
+  /** The active image if it suits, else the newest that does, else any that is not a plot. */
+  static Optional<ImagePlus> input(Predicate<ImagePlus> suits) {
+    List<ImagePlus> images = new ArrayList<>(data());
     ImagePlus active = WindowManager.getCurrentImage();
-    return active != null && isPlot(active) ? newest(data()) : Optional.ofNullable(active);
+    if (active != null && !isPlot(active)) {
+      images.add(active);
+    }
+    List<ImagePlus> suitable = images.stream().filter(suits).collect(Collectors.toList());
+    return newest(suitable.isEmpty() ? images : suitable);
   }
 
   /** Of the other images that fit, the newest that is named after the key, else the newest. */

@@ -36,6 +36,9 @@ final class Row {
     widget = widget();
     widget.setName(key.name());
     slider = key.has(Role.SLIDER) ? new Slider(key, widget, field()) : null;
+    if (field() != null) {
+      Hint.add(field(), form.hint(key));
+    }
     GridBagConstraints cell = new GridBagConstraints();
     cell.gridy = panel.getComponentCount();
     cell.insets = new Insets(2, 4, 2, 4);

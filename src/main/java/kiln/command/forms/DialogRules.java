@@ -23,6 +23,7 @@ public final class DialogRules {
   private final Map<Key, Predicate<State>> conditions = new HashMap<>();
   private final Map<Key, List<String>> suggestions = new HashMap<>();
   private final Map<Key, BiFunction<ImagePlus, String, String>> fits = new HashMap<>();
+  private Predicate<ImagePlus> input = image -> true;
   private Summary summary;
   private boolean visibleStackOnly;
 
@@ -33,6 +34,11 @@ public final class DialogRules {
   /** Shows a key, and passes it on, only while a condition holds. */
   public void showIf(String key, Predicate<State> condition) {
     conditions.put(keys.get(key), condition);
+  }
+
+  /** Starts with another open image as the input, if it passes a test and the active one fails. */
+  public void preferInput(Predicate<ImagePlus> test) {
+    input = test;
   }
 
   /** Offers likely values for a key that takes any text. */
@@ -58,6 +64,10 @@ public final class DialogRules {
 
   public boolean shows(Key key, State state) {
     return !conditions.containsKey(key) || conditions.get(key).test(state);
+  }
+
+  public boolean suitsAsInput(ImagePlus image) {
+    return input.test(image);
   }
 
   public List<String> suggestions(Key key) {

@@ -224,6 +224,11 @@ public final class Key {
     return after(Role.SUGGEST, defaultText());
   }
 
+  /** The words for the key's empty field in a dialog, if it has any of its own. */
+  public String hint(String otherwise) {
+    return after(Role.HINT, otherwise);
+  }
+
   /**
    * The value of a key that is not an image, as {@link #parse} reads it, or "" if there is none.
    */

@@ -100,6 +100,9 @@ public final class Role {
   /** The value with which a dialog starts follows. Scripts still get the key's default. */
   public static final String SUGGEST = ",suggest:";
 
+  /** The words that a dialog shows in the key's empty field follow. They have no comma. */
+  public static final String HINT = ",hint:";
+
   /** A number with a {@code min} and a {@code max}, which a dialog shows with a slider. */
   public static final String SLIDER = "," + NumberWidget.SLIDER_STYLE;
 

@@ -164,6 +164,27 @@ public final class FormTest {
     assertEquals("", Form.of("label").text("input"));
   }
 
+  @Test
+  public void addsTheExtensionToAFileWithoutOne() {
+    Form form = Form.of("label");
+    set(form, "table", "day 1.5/counts");
+    set(form, "output", "labels.png");
+    set(form, "rois", "manager");
+    form.addExtensions();
+    assertEquals("day 1.5/counts.csv", form.text("table"));
+    assertEquals("labels.png", form.text("output"));
+    assertEquals("manager", form.text("rois"));
+    assertEquals("", form.text("summary"));
+  }
+
+  @Test
+  public void saysWhatAnEmptyFieldMeans() {
+    Form form = Form.of("regress");
+    assertEquals("required", form.hint(key(form, "model")));
+    assertEquals("optional", form.hint(key(form, "white")));
+    assertEquals("automatic", form.hint(key(form, "components")));
+  }
+
   private static ImagePlus activate(String type, int channels, int slices) {
     ImagePlus image = IJ.createImage("image", type, 16, 16, channels * slices);
     image.setDimensions(channels, slices, 1);
