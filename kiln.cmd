@@ -22,6 +22,7 @@ if defined KILN_CLASSPATH set "KILN_MORE=;%KILN_CLASSPATH%"
 set "KILN_MAIN=kiln.app.Kiln"
 rem Patching ImageJ to run with no display needs --add-opens, which Java 8 ignores.
 if "%~1"=="macro" set "KILN_MAIN=--add-opens=java.base/java.lang=ALL-UNNAMED kiln.app.Headless"
+if "%~1"=="batch" set "KILN_MAIN=--add-opens=java.base/java.lang=ALL-UNNAMED kiln.app.Headless"
 rem Java would spoil the words as its arguments, so Kiln reads them from here. Quotes around this would undo the user's.
 set KILN_LINE=%*
 "%KILN_JAVA%" -XX:+IgnoreUnrecognizedVMOptions --enable-native-access=ALL-UNNAMED -XX:MaxRAMPercentage=75.0 ^

@@ -8,13 +8,15 @@ import kiln.app.batch.Batch;
 import kiln.app.batch.BatchReport;
 import kiln.app.dialog.BatchDialog;
 import kiln.command.run.Outcome;
+import kiln.core.KilnException;
 
 /** Kiln Batch inside ImageJ: from its menu entry, a macro or a script. */
 final class BatchBridge {
   private BatchBridge() {}
 
   /**
-   * Runs a batch and shows its manifest as the Results table. It then throws if any file failed.
+   * Runs a batch and shows its manifest as the Results table. If any file failed, it then stops a
+   * calling macro.
    *
    * @param text a macro's options, or null to ask a person
    * @param values takes what the shell would print
@@ -37,7 +39,15 @@ final class BatchBridge {
     outcome.values().putAll(report.values());
     outcome.tables().put(BatchReport.MANIFEST, report.manifest());
     Display.show(Batch.TITLE, outcome);
-    report.check();
+    try {
+      report.check();
+    } catch (KilnException failed) {
+      if (text != null) {
+        throw failed;
+      }
+      // A message box would open behind the manifest, and block ImageJ from there.
+      log(failed.getMessage());
+    }
   }
 
   private static void log(String failure) {

@@ -78,6 +78,10 @@ final class Help {
             "\nAny other key is the command's. In a path, {name} is the input's name without its extension,\n")
         .append(
             "{dir} its folder, {sub} its subfolder and {series} its series, as in output={sub}/{name}-labels.tif.\n")
+        .append("{name:_dapi=_gfp} is the name with that text replaced, for a file's partner.\n")
+        .append(
+            "command=macro macro=FILE [argument=TEXT] runs a macro on each input as the active image,\n")
+        .append("and saves its last image as 'output' and its Results as 'table'.\n")
         .append("A rerun skips the files that are finished with the same options.\n")
         .toString();
   }

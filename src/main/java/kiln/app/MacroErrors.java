@@ -5,6 +5,7 @@ import ij.Macro;
 import ij.macro.Interpreter;
 import kiln.command.run.Failure;
 import kiln.core.Internal;
+import kiln.imagej.macro.MacroRun;
 
 /** Tells of a failure inside ImageJ, and stops the macro or script that caused it. */
 @Internal
@@ -32,6 +33,11 @@ public final class MacroErrors {
 
   public static void report(Throwable thrown, Caller caller) {
     Failure failure = new Failure(thrown);
+    if (MacroRun.current().isPresent()) {
+      // In a batch only this input fails, and the manifest tells why.
+      MacroRun.current().get().fail(failure.message());
+      return;
+    }
     LAST_STATUS.set(failure.status());
     boolean exit = caller != Caller.PERSON && Boolean.getBoolean("kiln.exitOnError");
     if (exit || !Display.exists()) {

@@ -5,8 +5,6 @@ import ij.Macro;
 import ij.Menus;
 import ij.macro.Interpreter;
 import java.awt.HeadlessException;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Hashtable;
@@ -16,15 +14,11 @@ import kiln.app.batch.Batch;
 import kiln.command.Catalogue;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
-import kiln.io.disk.FileErrors;
-import kiln.io.disk.TextBytes;
+import kiln.imagej.macro.MacroRun;
 
 /** The shell's {@code macro} verb. The launchers start it through {@link Headless}. */
 final class MacroRunner {
-  static final String VERB = "macro";
-
-  private static final String NO_DISPLAY =
-      "it needs a window, such as a dialog or the ROI Manager, and there is no display.";
+  static final String VERB = Catalogue.MACRO;
 
   private MacroRunner() {}
 
@@ -34,11 +28,9 @@ final class MacroRunner {
         arguments.size() == 1 || arguments.size() == 2,
         "Give a macro file and at most one argument: kiln macro FILE.ijm [argument].");
     Path file = Paths.get(arguments.get(0));
-    String macro = read(file);
+    String macro = MacroRun.read(file);
     installCommands();
-    // ImageJ passes options only on a thread whose name begins so, and IJ.error stops a macro only
-    // on one whose name ends so.
-    Thread.currentThread().setName("Run$_Macro$");
+    Thread.currentThread().setName(MacroRun.THREAD);
     Interpreter interpreter = new Interpreter();
     String error = interpret(interpreter, macro, arguments.size() > 1 ? arguments.get(1) : "");
     if (MacroErrors.lastStatus() == 0 && error != null) {
@@ -55,30 +47,24 @@ final class MacroRunner {
     try {
       interpreter.run(macro, argument);
     } catch (HeadlessException e) {
-      return NO_DISPLAY;
+      return MacroRun.NO_DISPLAY;
     } catch (RuntimeException e) {
       if (!interpreter.wasError()) {
         if (!Macro.MACRO_CANCELED.equals(e.getMessage())) {
           throw e;
         }
         // That is how exit, a command's error and a dialog that nobody answers all leave a macro.
-        boolean exit = e.getStackTrace()[0].getMethodName().equals("exit");
-        return exit ? null : Objects.toString(IJ.getErrorMessage(), NO_DISPLAY);
+        return MacroRun.isExit(e)
+            ? null
+            : Objects.toString(IJ.getErrorMessage(), MacroRun.NO_DISPLAY);
       }
     }
     // An error inside run(), such as an unknown command, ends the macro with no exception.
     return interpreter.wasError() ? interpreter.getErrorMessage() : null;
   }
 
-  private static String read(Path file) {
-    try {
-      return TextBytes.decode(Files.readAllBytes(file));
-    } catch (IOException e) {
-      throw FileErrors.reading(file, e);
-    }
-  }
-
-  private static void installCommands() {
+  /** Enters Kiln's commands in an ImageJ that has no plugins folder. */
+  static void installCommands() {
     // Running any command makes ImageJ build its table of commands.
     IJ.run("Close All");
     @SuppressWarnings("unchecked") // ImageJ's table has no type arguments.

@@ -22,6 +22,9 @@ public final class Catalogue {
   /** The verb of Kiln Batch, which is in the menu but is not a command. */
   public static final String BATCH = "batch";
 
+  /** The verb of {@link MacroCommand}, which is a command but is not in the menu. */
+  public static final String MACRO = "macro";
+
   /** A copy of the file, since every plugin's jar has one of that name at its root. */
   private static final String CONFIG = "/kiln/app/plugins.config";
 
@@ -54,7 +57,8 @@ public final class Catalogue {
 
   private static Class<? extends KilnCommand> classOf(String verb) {
     UsageException.require(
-        TITLES.containsKey(verb), "There is no command '" + verb + "'. See kiln --help.");
+        TITLES.containsKey(verb) || verb.equals(MACRO),
+        "There is no command '" + verb + "'. See kiln --help.");
     StringBuilder name = new StringBuilder("kiln.command.");
     for (String word : verb.split("-")) {
       name.append(Character.toUpperCase(word.charAt(0))).append(word.substring(1));

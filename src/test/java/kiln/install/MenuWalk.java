@@ -170,6 +170,12 @@ public final class MenuWalk {
     Dialog keys = dialog(title + ": ");
     photograph(title + " second dialog");
     click(keys, "OK");
+    Dialog plan = dialog(title + " Plan");
+    require(read(plan, "summary").contains("2 to run"), "The plan lacks a file");
+    require(
+        !new File(inputs + "-labelled").exists(), "The batch wrote before its plan was accepted");
+    photograph(title + " plan");
+    click(plan, "OK");
     awaitEnd(title);
     photograph(title + " result");
     require(ResultsTable.getResultsTable().size() == 2, "The manifest lacks a file");

@@ -1,5 +1,6 @@
 package kiln.app.batch;
 
+import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -9,9 +10,11 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import kiln.app.batch.BatchRecord.Status;
 import kiln.command.Catalogue;
 import kiln.command.KilnCommand;
+import kiln.command.MacroCommand;
 import kiln.command.keys.Key;
 import kiln.command.keys.Keys;
 import kiln.command.keys.Role;
@@ -19,9 +22,11 @@ import kiln.command.run.Failure;
 import kiln.command.run.Outcome;
 import kiln.core.Internal;
 import kiln.core.Job;
+import kiln.core.KilnException;
 import kiln.core.Monitor;
 import kiln.core.UsageException;
 import kiln.device.DeviceUnusableException;
+import kiln.imagej.macro.Workspace;
 
 /**
  * Kiln Batch: one command on many files. A few files are under way at once, so that the reading of
@@ -49,13 +54,16 @@ public final class Batch {
   private final AtomicInteger finished = new AtomicInteger();
   private final AtomicInteger skipped = new AtomicInteger();
 
+  /** Where a macro runs, or null for any other command. */
+  private Workspace workspace;
+
   private Batch(BatchOptions batch, Monitor monitor, Consumer<String> failures) {
     this.batch = batch;
     this.monitor = monitor;
     this.failures = failures;
     plan = new BatchPlan(batch);
     usesScreen = plan.usesScreen();
-    lanes = new BatchLanes(usesScreen ? 1 : batch.jobs(), monitor);
+    lanes = new BatchLanes(usesScreen || batch.runsMacro() ? 1 : batch.jobs(), monitor);
     records = new BatchRecord[plan.files().size()];
   }
 
@@ -71,14 +79,16 @@ public final class Batch {
     return new Batch(new BatchOptions(options), monitor, failures).run();
   }
 
-  /** Throws for whatever would keep a batch from starting. It writes nothing. */
-  public static void check(Map<String, String> options) {
-    new BatchPlan(new BatchOptions(options));
+  /**
+   * What a batch would do. It throws for whatever would keep it from starting, and writes nothing.
+   */
+  public static BatchOutline outline(Map<String, String> options) {
+    return new BatchOutline(new BatchOptions(options));
   }
 
-  /** The commands that can run in a batch: those whose input is an image. */
+  /** The commands that can run in a batch: those whose input is an image, and a macro. */
   public static Set<String> verbs() {
-    return Catalogue.titles().keySet().stream()
+    return Stream.concat(Catalogue.titles().keySet().stream(), Stream.of(Catalogue.MACRO))
         .filter(BatchOptions::takesImage)
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
@@ -102,6 +112,21 @@ public final class Batch {
       monitor.notice(
           "'jobs' is ignored: files that share an open image or ROIs run one at a time.");
     }
+    if (batch.runsMacro() && batch.asksForJobs()) {
+      monitor.notice(
+          "'jobs' is ignored: ImageJ runs one macro at a time. Shards run side by side.");
+    }
+    try (Workspace opened = batch.runsMacro() && !batch.merge() ? Workspace.open() : null) {
+      workspace = opened;
+      processAll();
+    }
+    BatchReport report = new BatchReport(batch, plan, Arrays.asList(records), skipped.get());
+    report.notes().forEach(monitor::notice);
+    report.write(Job.onHost(monitor).quiet());
+    return report;
+  }
+
+  private void processAll() {
     // Files run alone until one succeeds. That builds the kernels, and finds any wrong option.
     int next = 0;
     for (boolean proven = false; next < records.length && !proven; next++) {
@@ -110,23 +135,19 @@ public final class Batch {
       proven = skipped.get() == before && records[next].status() == Status.DONE;
     }
     lanes.run(next, records.length, index -> process(index, false));
-    BatchReport report = new BatchReport(batch, plan, Arrays.asList(records), skipped.get());
-    report.notes().forEach(monitor::notice);
-    report.write(Job.onHost(monitor).quiet());
-    return report;
   }
 
   private void process(int index, boolean first) {
     lanes.checkCancelled();
     BatchFile file = plan.files().get(index);
     String fingerprint = file.fingerprint();
-    Optional<BatchRecord> known = plan.ledger().current(file, fingerprint);
-    boolean done = known.filter(record -> record.status() == Status.DONE).isPresent();
-    if (done && (batch.merge() || !batch.redo() && !usesScreen)) {
-      records[index] = known.get();
+    BatchLedger ledger = plan.ledger();
+    if ((batch.merge() || !batch.redo() && !usesScreen) && ledger.isDone(file, fingerprint)) {
+      records[index] = ledger.records().get(file.id());
       skipped.incrementAndGet();
     } else if (batch.merge()) {
-      records[index] = known.orElse(BatchRecord.notRun(whyNotRun(file)));
+      records[index] =
+          ledger.current(file, fingerprint).orElse(BatchRecord.notRun(whyNotRun(file)));
     } else {
       records[index] = attempt(file, fingerprint, first);
     }
@@ -172,9 +193,23 @@ public final class Batch {
   }
 
   private Map<String, String> perform(BatchFile file, Monitor listener) {
+    Optional<String> problem = file.problem();
+    if (problem.isPresent()) {
+      throw new KilnException(problem.get());
+    }
     KilnCommand command = Catalogue.create(batch.verb());
-    Keys.of(command).parse(file.options());
-    return command.perform(listener, Outcome.Unsaved.DROP).values();
+    try {
+      Keys.of(command).parse(file.options());
+      Map<String, String> values = command.perform(listener, Outcome.Unsaved.DROP).values();
+      if (workspace != null && "0".equals(values.get(MacroCommand.IMAGES))) {
+        plan.userFiles().setAside(Paths.get(file.options().get("output")), listener::notice);
+      }
+      return values;
+    } finally {
+      if (workspace != null) {
+        workspace.clear();
+      }
+    }
   }
 
   /** Follows one file. */

@@ -2,15 +2,16 @@ package kiln.app.batch;
 
 import java.io.File;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.UUID;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import kiln.command.Catalogue;
 import kiln.command.keys.MacroText;
 import kiln.command.keys.Role;
@@ -22,8 +23,6 @@ import kiln.io.image.Selectors;
 
 /** One input of a batch, with the command's keys filled in for it. */
 final class BatchFile {
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{(name|dir|sub|series)}");
-
   private final BatchOptions batch;
   private final InputFiles inputs;
   private final Path input;
@@ -52,11 +51,11 @@ final class BatchFile {
     id = idOf(batch.verb(), input + chosen);
     options.put(batch.inputKey(), input + chosen + batch.selectors().suffix());
     batch.passed().forEach((key, value) -> options.put(key, fill(key, value)));
-  }
-
-  /** Whether a key's value differs from file to file. */
-  static boolean varies(String value) {
-    return PLACEHOLDER.matcher(value).find();
+    if (misfit().isPresent()) {
+      // It will fail, so its names must not clash with those of the others.
+      written.clear();
+      references.remove(input);
+    }
   }
 
   /** The {@link #id} of a command's work on a path. */
@@ -107,6 +106,46 @@ final class BatchFile {
     return references;
   }
 
+  /** Why the input cannot be run: its name lacks a text to replace, or its partner is missing. */
+  Optional<String> problem() {
+    if (misfit().isPresent()) {
+      return misfit();
+    }
+    return batch.passed().keySet().stream()
+        .filter(this::namesPartner)
+        .filter(key -> inputs.named(Selectors.of(options.get(key)).path()).isEmpty())
+        .findFirst()
+        .map(this::missingPartner);
+  }
+
+  /** A key that takes other text too, such as a macro's argument, must plainly name an image. */
+  private boolean namesPartner(String key) {
+    String pattern = batch.passed().get(key);
+    boolean plain =
+        pattern.matches("\\{dir}[/\\\\][^/\\\\]+") && Formats.hasImageExtension(pattern);
+    return Placeholders.pairs(pattern) && (batch.namesFile(key) || batch.isRead(key) && plain);
+  }
+
+  private Optional<String> misfit() {
+    for (Map.Entry<String, String> option : batch.passed().entrySet()) {
+      Optional<String> text = Placeholders.lacking(option.getValue(), valueOf("name"));
+      if (text.isPresent()) {
+        return Optional.of(
+            ("The name '" + valueOf("name") + "' does not hold '" + text.get() + "', which '")
+                + (option.getKey() + "' replaces. To leave it out, take only *")
+                + (text.get() + "*."));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private String missingPartner(String key) {
+    File partner = fileOf(options.get(key));
+    boolean beside = new File(input.getParent().toFile(), partner.getPath()).exists();
+    return ("There is no partner '" + partner + "' for '" + key + "'.")
+        + (beside ? " Put {dir}/ in front to take the one beside the input." : "");
+  }
+
   /** The files that the command will read, as far as they exist. */
   List<Path> read() {
     List<Path> files = new ArrayList<>();
@@ -142,6 +181,11 @@ final class BatchFile {
           .append(footprint.bytes());
       text.append('\n').append(footprint.date());
     }
+    if (batch.runsMacro()) {
+      // A small edit keeps a macro's size, and some file systems keep only rough dates.
+      Path macro = Paths.get(options.get(Catalogue.MACRO));
+      text.append('\n').append(Files.isRegularFile(macro) ? Stamps.checksum(macro) : "");
+    }
     return digest(text.toString());
   }
 
@@ -160,13 +204,13 @@ final class BatchFile {
     String value = expand(pattern.equals(usual) ? own : pattern);
     if (!batch.isWritten(key)) {
       // On Windows a glob is no valid path.
-      if (varies(pattern) && !Glob.of(fileOf(value).getPath()).isPresent()) {
+      if (Placeholders.areIn(pattern) && !Glob.of(fileOf(value).getPath()).isPresent()) {
         references.add(fileOf(value).toPath().toAbsolutePath().normalize());
       }
       return value;
     }
     Path target =
-        batch.isTable(key) && !varies(pattern)
+        batch.isTable(key) && !Placeholders.areIn(pattern)
             ? BatchLedger.folder(batch.outputs())
                 .resolve(id + "-" + key + pattern.substring(pattern.lastIndexOf('.')))
             : batch.outputs().resolve(value).normalize();
@@ -179,12 +223,7 @@ final class BatchFile {
   }
 
   private String expand(String pattern) {
-    StringBuffer text = new StringBuffer();
-    Matcher placeholder = PLACEHOLDER.matcher(pattern);
-    while (placeholder.find()) {
-      placeholder.appendReplacement(text, Matcher.quoteReplacement(valueOf(placeholder.group(1))));
-    }
-    return placeholder.appendTail(text).toString();
+    return Placeholders.expand(pattern, this::valueOf);
   }
 
   private String valueOf(String placeholder) {

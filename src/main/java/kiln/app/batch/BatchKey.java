@@ -6,7 +6,7 @@ import kiln.core.Internal;
 /** Kiln Batch's own keys. Any other key belongs to the command that it runs. */
 @Internal
 public enum BatchKey {
-  COMMAND("VERB", "The command to run on each file (required)"),
+  COMMAND("VERB", "The command to run on each file, or macro with macro=FILE (required)"),
   INPUTS(
       "FOLDER|GLOB", "A folder of images, or a pattern in which ** searches subfolders (required)"),
   OUTPUTS("FOLDER", "The folder that written files are relative to (required)"),

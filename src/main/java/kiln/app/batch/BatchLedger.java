@@ -142,6 +142,10 @@ final class BatchLedger {
         .filter(record -> record.status() != Status.DONE || record.outputs().equals(sizes(file)));
   }
 
+  boolean isDone(BatchFile file, String fingerprint) {
+    return current(file, fingerprint).filter(record -> record.status() == Status.DONE).isPresent();
+  }
+
   /** The stamps of what earlier runs of an input have left, under any keys. */
   Map<String, String> earlierStamps(BatchFile file) {
     BatchRecord record = records.get(file.id());

@@ -37,7 +37,7 @@ final class BatchOptions {
   BatchOptions(Map<String, String> options) {
     passed = new LinkedHashMap<>(options);
     verb = required(BatchKey.COMMAND).trim().toLowerCase(Locale.ROOT);
-    if (!Catalogue.titles().containsKey(verb) || !takesImage(verb)) {
+    if (!runsMacro() && (!Catalogue.titles().containsKey(verb) || !takesImage(verb))) {
       throw new UsageException(
           "'command' must be one of " + String.join(", ", Batch.verbs()) + ", not '" + verb + "'.");
     }
@@ -59,6 +59,10 @@ final class BatchOptions {
 
   String verb() {
     return verb;
+  }
+
+  boolean runsMacro() {
+    return verb.equals(Catalogue.MACRO);
   }
 
   /** The folder or glob. */
@@ -124,6 +128,12 @@ final class BatchOptions {
     return key(name).isRead();
   }
 
+  /** Whether a key's value can only be one image or file that is read, and no other text. */
+  boolean namesFile(String name) {
+    Key.Kind kind = key(name).kind();
+    return isRead(name) && (kind == Key.Kind.FILE || kind == Key.Kind.IMAGE);
+  }
+
   /** The keys that save tables. */
   List<String> tables() {
     return passed.keySet().stream().filter(this::isTable).collect(Collectors.toList());
@@ -153,7 +163,7 @@ final class BatchOptions {
   /** The name of the table for all the files: the key's value, unless that differs by file. */
   String joinedTable(String name) {
     String value = passed.get(name);
-    return BatchFile.varies(value) ? name + value.substring(value.lastIndexOf('.')) : value;
+    return Placeholders.areIn(value) ? name + value.substring(value.lastIndexOf('.')) : value;
   }
 
   static boolean takesImage(String verb) {
@@ -175,9 +185,13 @@ final class BatchOptions {
           option.getValue() != null || key.kind() == Key.Kind.FLAG,
           "'" + key.name() + "' needs a value.");
       option.setValue(option.getValue() == null ? "true" : option.getValue());
+      Placeholders.check(key.name(), option.getValue());
+      UsageException.require(
+          !runsMacro() || !key.has(Role.EXECUTION),
+          "Give '" + key.name() + "' to the commands in the macro, and not to the batch.");
       if (!key.isImage()) {
         key.parse(option.getValue());
-      } else if (key.kind() == Key.Kind.IMAGE && !BatchFile.varies(option.getValue())) {
+      } else if (key.kind() == Key.Kind.IMAGE && !Placeholders.areIn(option.getValue())) {
         Formats.check(Selectors.of(option.getValue()));
       }
       if (isTable(key.name()) && !option.getValue().isEmpty()) {

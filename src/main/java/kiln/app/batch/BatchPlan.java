@@ -35,6 +35,7 @@ import kiln.io.image.Selectors;
 final class BatchPlan {
   private final BatchOptions batch;
   private final BatchLedger ledger;
+  private final Path base;
   private final List<BatchFile> all;
   private final List<BatchFile> share;
   private final UserFiles userFiles;
@@ -53,7 +54,8 @@ final class BatchPlan {
     inputs.leaveOutSidecars(found, batch.selectors());
     notes = inputs.notes();
     ledger.spellAsOnRecord(found);
-    all = eachSeries(inputs.base(), found);
+    base = inputs.base();
+    all = eachSeries(found);
     leaveOutReferences();
     if (all.isEmpty()) {
       throw new KilnException(
@@ -74,6 +76,11 @@ final class BatchPlan {
     return share;
   }
 
+  /** The folder in which the search for inputs began. */
+  Path base() {
+    return base;
+  }
+
   BatchLedger ledger() {
     return ledger;
   }
@@ -89,6 +96,9 @@ final class BatchPlan {
 
   /** Whether the keys name open images or ROIs. Those can change unseen, and are not shared. */
   boolean usesScreen() {
+    if (batch.runsMacro()) {
+      return false;
+    }
     boolean labelled = !batch.keysWith(Role.ROIS).isEmpty();
     return batch.passed().keySet().stream().anyMatch(this::isOpenImage)
         || labelled && !NamedRois.ofManager().isEmpty();
@@ -138,11 +148,8 @@ final class BatchPlan {
         .passed()
         .forEach(
             (name, value) -> {
-              Key.Kind kind = batch.key(name).kind();
-              boolean file =
-                  batch.isRead(name) && (kind == Key.Kind.FILE || kind == Key.Kind.IMAGE);
-              if (file
-                  && !BatchFile.varies(value)
+              if (batch.namesFile(name)
+                  && !Placeholders.areIn(value)
                   && !batch.key(name).isNumber(value)
                   && !BatchFile.fileOf(value).exists()
                   && !ImageList.isList(Selectors.of(value).path())
@@ -153,7 +160,7 @@ final class BatchPlan {
   }
 
   /** An input for each series of each file, unless a selector has chosen one. */
-  private List<BatchFile> eachSeries(Path base, List<Path> found) {
+  private List<BatchFile> eachSeries(List<Path> found) {
     int[] counts = new int[found.size()];
     if (!batch.selectors().value(Selectors.SERIES).isPresent() && !batch.takesTiles()) {
       Job.unwatched()
@@ -196,7 +203,14 @@ final class BatchPlan {
           .filter(path -> !path.equals(Formats.mainFile(file.input())))
           .forEach(others::add);
     }
-    all.removeIf(file -> isAmong(file.input(), others));
+    List<BatchFile> partners =
+        all.stream().filter(file -> isAmong(file.input(), others)).collect(Collectors.toList());
+    all.removeAll(new HashSet<>(partners));
+    if (!partners.isEmpty() && batch.passed().values().stream().anyMatch(Placeholders::pairs)) {
+      notes.add(
+          ("Files such as " + partners.get(0).name() + " are partners and not inputs, ")
+              + (partners.size() + " in all."));
+    }
   }
 
   private static boolean isAmong(Path file, Set<Path> images) {

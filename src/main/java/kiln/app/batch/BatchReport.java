@@ -169,6 +169,7 @@ public final class BatchReport {
   private String outputs(int row) {
     return files.get(row).written().stream()
         .filter(file -> records.get(row).status() == Status.DONE && !plan.ledger().contains(file))
+        .filter(Files::exists)
         .map(batch::shorten)
         .collect(Collectors.joining("|"));
   }

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import kiln.core.UsageException;
+import kiln.io.Formats;
 import kiln.io.disk.FileErrors;
 
 /**
@@ -63,6 +64,15 @@ final class UserFiles {
                 + (moveAside(target).getFileName() + "."));
       } else {
         notes.accept(replacement(target));
+      }
+    }
+  }
+
+  /** Moves aside what would pass for a result that this run of an input has not made. */
+  void setAside(Path result, Consumer<String> notes) {
+    for (Path file : Formats.filesToWrite(result)) {
+      if (Files.isRegularFile(file) || Footprint.isImageFolder(file)) {
+        notes.accept("An earlier file is kept as " + moveAside(file).getFileName() + ".");
       }
     }
   }

@@ -27,8 +27,8 @@ import kiln.core.Internal;
 import kiln.core.KilnException;
 
 /**
- * Asks a person for a batch in two steps: the command and the folders, then the command's keys. The
- * folders are offered again until ImageJ quits.
+ * Asks a person for a batch in three steps: the command and the folders, the command's keys, and a
+ * list of what it will do. The folders are offered again until ImageJ quits.
  */
 @Internal
 public final class BatchDialog {
@@ -41,7 +41,10 @@ public final class BatchDialog {
   private BatchDialog(Prompt prompt, Map<String, String> options, String problem) {
     List<String> verbs = new ArrayList<>(Batch.verbs());
     JComboBox<String> command =
-        new JComboBox<>(verbs.stream().map(Catalogue.titles()::get).toArray(String[]::new));
+        new JComboBox<>(
+            verbs.stream()
+                .map(verb -> Catalogue.titles().getOrDefault(verb, "A macro of your own"))
+                .toArray(String[]::new));
     command.setSelectedIndex(verbs.indexOf(TYPED.getOrDefault("command", verbs.get(0))));
     addRow(
         "command", "Command", command, "The command to run on each file. Its settings come next");
@@ -62,7 +65,7 @@ public final class BatchDialog {
     addRow("redo", "", redo, BatchKey.REDO.description());
     JTextArea message = Prompt.wrappedText();
     message.setName("message");
-    message.setText("The command's own settings come next.");
+    message.setText("The command's own settings come next, and then a list of the files.");
     JPanel content = new JPanel(new BorderLayout());
     content.add(grid);
     content.add(message, BorderLayout.SOUTH);
@@ -108,12 +111,15 @@ public final class BatchDialog {
       }
       options.putAll(form.options());
       try {
-        Batch.check(options);
-        return Optional.of(options);
+        OutlineDialog.Answer answer = OutlineDialog.ask(Batch.outline(options));
+        if (answer != OutlineDialog.Answer.BACK) {
+          return answer == OutlineDialog.Answer.START ? Optional.of(options) : Optional.empty();
+        }
+        problem = "";
       } catch (KilnException e) {
         problem = e.getMessage();
-        options.clear();
       }
+      options.clear();
     }
     return Optional.empty();
   }
