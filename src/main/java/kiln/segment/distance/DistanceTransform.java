@@ -49,6 +49,23 @@ public final class DistanceTransform {
     distances(mask, spacing, into).run(scratch, job);
   }
 
+  /**
+   * The same for a mask whose objects are about so many pixels wide. Narrow ones in a plane take a
+   * quicker way. If the width was misleading, parts of the result are written twice.
+   */
+  public static void distancesWithin(
+      double width,
+      BlockSource mask,
+      double[] spacing,
+      BlockSink into,
+      ScratchImages scratch,
+      Job job) {
+    DistanceTransform work = distances(mask, spacing, into);
+    if (width > NearDistances.REACH || !NearDistances.run(work.search.metric, mask, into, job)) {
+      work.run(scratch, job);
+    }
+  }
+
   /** The distances as FLOAT32, through the device in as few pieces as fit. */
   public static void distances(
       BlockSource mask, double[] spacing, BlockSink into, ScratchImages scratch, Scope scope) {

@@ -11,17 +11,26 @@ final class Extreme extends Window {
     width = 2 * radius + 1;
   }
 
-  /** Each step doubles the span that a sample stands for. */
+  /**
+   * A window is as many pairs of samples as its radius, and one more sample at one end. Each step
+   * doubles the number of pairs that an element stands for.
+   */
   @Override
-  void along(int[] line, int count, int[][] spares, int[] into) {
-    int span = 1;
-    for (; 2 * span < width; span *= 2) {
-      int valid = count + width - 2 * span;
-      System.arraycopy(line, span, spares[0], 0, valid);
-      join(line, spares[0], line, valid);
+  void along(int[][] halves, int half, int[][] spares, int[] into) {
+    int[] pairs = spares[0];
+    int[] others = spares[1];
+    join(halves[0], halves[1], pairs, half + radius);
+    for (int span = 1; span < radius; ) {
+      int shift = Math.min(span, radius - span);
+      span += shift;
+      int valid = half + radius + 1 - span;
+      System.arraycopy(pairs, shift, others, 0, valid);
+      join(pairs, others, pairs, valid);
     }
-    System.arraycopy(line, width - span, spares[0], 0, count);
-    join(line, spares[0], into, count);
+    System.arraycopy(pairs, 1, pairs, half, half);
+    System.arraycopy(halves[0], radius, others, 0, half);
+    System.arraycopy(halves[1], 0, others, half, half);
+    join(pairs, others, into, 2 * half);
   }
 
   /**

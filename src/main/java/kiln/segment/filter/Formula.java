@@ -14,8 +14,14 @@ public enum Formula {
   DIFFERENCE("differenceOfLevels") {
     @Override
     void apply(Block a, Block b, Block c, int[] k, Block to) {
-      for (int i = 0; i < to.length(); i++) {
-        put(to, i, Math.max(0, at(a, i) - at(b, i)));
+      short[] ones = a.shorts();
+      short[] others = b.shorts();
+      short[] results = to.shorts();
+      int one = a.offset();
+      int other = b.offset();
+      for (int i = 0, at = to.offset(), count = to.length(); i < count; i++) {
+        int difference = (ones[one + i] & 0xffff) - (others[other + i] & 0xffff);
+        results[at + i] = (short) (difference & ~(difference >> 31));
       }
     }
   },
@@ -62,12 +68,17 @@ public enum Formula {
       int peak = k[1];
       int base = k[2];
       int share = k[3];
-      for (int i = 0; i < to.length(); i++) {
-        int own = at(a, i);
-        int highest = at(b, i);
+      short[] levels = a.shorts();
+      short[] maxima = b.shorts();
+      short[] results = to.shorts();
+      int level = a.offset();
+      int maximum = b.offset();
+      for (int i = 0, at = to.offset(), count = to.length(); i < count; i++) {
+        int own = levels[level + i] & 0xffff;
+        int highest = maxima[maximum + i] & 0xffff;
         // The sign bit is set if all three differences are negative.
         int signs = floor - own & peak - highest & share * (highest - base) - 256 * (own - base);
-        put(to, i, signs >>> 31);
+        results[at + i] = (short) (signs >>> 31);
       }
     }
   },
@@ -76,8 +87,13 @@ public enum Formula {
   EITHER("markEither") {
     @Override
     void apply(Block a, Block b, Block c, int[] k, Block to) {
-      for (int i = 0; i < to.length(); i++) {
-        put(to, i, -(a.ints()[a.offset() + i] | at(b, i)) >>> 31);
+      int[] ones = a.ints();
+      short[] others = b.shorts();
+      short[] results = to.shorts();
+      int one = a.offset();
+      int other = b.offset();
+      for (int i = 0, at = to.offset(), count = to.length(); i < count; i++) {
+        results[at + i] = (short) (-(ones[one + i] | others[other + i] & 0xffff) >>> 31);
       }
     }
   },
@@ -88,8 +104,11 @@ public enum Formula {
     void apply(Block a, Block b, Block c, int[] k, Block to) {
       float factor = Float.intBitsToFloat(k[0]);
       int most = k[1];
-      for (int i = 0; i < to.length(); i++) {
-        put(to, i, Math.min(most, (int) (a.floats()[a.offset() + i] * factor)));
+      float[] values = a.floats();
+      short[] results = to.shorts();
+      int from = a.offset();
+      for (int i = 0, at = to.offset(), count = to.length(); i < count; i++) {
+        results[at + i] = (short) Math.min(most, (int) (values[from + i] * factor));
       }
     }
   },
@@ -100,10 +119,22 @@ public enum Formula {
     void apply(Block a, Block b, Block c, int[] k, Block to) {
       int weight = k[0];
       int least = k[1];
-      for (int i = 0; i < to.length(); i++) {
-        int own = at(a, i);
-        int ratio = own == 0 ? 0 : weight * at(b, i) / Math.max(least, at(c, i));
-        put(to, i, own + ratio);
+      short[] levels = a.shorts();
+      short[] dividends = b.shorts();
+      short[] divisors = c.shorts();
+      short[] results = to.shorts();
+      int level = a.offset();
+      int dividend = b.offset();
+      int divisor = c.offset();
+      for (int i = 0, at = to.offset(), count = to.length(); i < count; i++) {
+        int sum = levels[level + i];
+        if (sum != 0) {
+          sum +=
+              weight
+                  * (dividends[dividend + i] & 0xffff)
+                  / Math.max(least, divisors[divisor + i] & 0xffff);
+        }
+        results[at + i] = (short) sum;
       }
     }
   };
@@ -117,6 +148,7 @@ public enum Formula {
   /** Fills a block from others of the same length. */
   abstract void apply(Block a, Block b, Block c, int[] k, Block to);
 
+  /** For the formulas that few images need. The others look up their arrays once. */
   private static int at(Block levels, int index) {
     return levels.shorts()[levels.offset() + index] & 0xffff;
   }

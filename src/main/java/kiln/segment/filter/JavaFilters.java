@@ -58,13 +58,17 @@ public final class JavaFilters extends Filters<View> {
         a.shape().count(),
         PIECE,
         () -> {
-          Scratch ones = new Scratch();
-          Scratch others = new Scratch();
+          Rows rows = new Rows(BATCH);
+          int[] ones = new int[BATCH];
+          int[] others = new int[BATCH];
           return (start, count) -> {
-            Block one = ones.read(a, start, count);
-            Block other = others.read(b, start, count);
             for (int done = 0; done < count; done += BATCH) {
-              energy.add(excessEnergy(batch(one, done), batch(other, done), offset));
+              int length = Math.min(BATCH, count - done);
+              rows.read(a, start + done, length, ones);
+              rows.read(b, start + done, length, others);
+              // Any filling comes last in a split line, so it is left out.
+              keepExcess(ones, others, offset, length);
+              energy.add(sumOfSquares(ones, length));
             }
           };
         });
@@ -188,15 +192,17 @@ public final class JavaFilters extends Filters<View> {
     return block.slice(from, Math.min(BATCH, block.length() - from));
   }
 
-  private static long excessEnergy(Block a, Block b, int offset) {
-    short[] ones = a.shorts();
-    short[] others = b.shorts();
-    int one = a.offset();
-    int other = b.offset();
+  private static void keepExcess(int[] ones, int[] others, int offset, int count) {
+    for (int i = 0; i < count; i++) {
+      int excess = ones[i] - others[i] - offset;
+      ones[i] = excess & ~(excess >> 31);
+    }
+  }
+
+  private static long sumOfSquares(int[] values, int count) {
     long sum = 0;
-    for (int i = 0, count = a.length(); i < count; i++) {
-      long excess = Math.max(0, (ones[one + i] & 0xffff) - (others[other + i] & 0xffff) - offset);
-      sum += excess * excess;
+    for (int i = 0; i < count; i++) {
+      sum += (long) values[i] * values[i];
     }
     return sum;
   }

@@ -1,7 +1,9 @@
 package kiln.segment.filter;
 
+import kiln.core.Block;
 import kiln.core.Box;
 import kiln.core.Job;
+import kiln.core.Scratch;
 import kiln.core.Shape;
 import kiln.core.Tiler;
 import kiln.core.View;
@@ -32,9 +34,11 @@ final class Slider implements Job.Worker {
   private final Window along;
   private final int reach;
   private final Window.Across across;
-  private final int[] line;
+  private final short[] line;
+  private final int[][] halves;
   private final int[][] spares;
-  private final Rows rows = new Rows();
+  private final Rows rows;
+  private final Scratch scratch = new Scratch();
 
   private Slider(View image, Shape shape, Tiler tiles, Window along, Window across, View to) {
     this.image = image;
@@ -42,10 +46,12 @@ final class Slider implements Job.Worker {
     this.shape = shape;
     this.tiles = tiles;
     this.along = along;
-    int columns = (int) tiles.core(0).size(0);
+    int columns = 2 * Rows.half((int) tiles.core(0).size(0));
     reach = across.radius;
     this.across = across.across(columns);
-    line = new int[columns + 2 * along.radius];
+    line = new short[columns + 2 * along.radius];
+    halves = new int[2][line.length / 2];
+    rows = new Rows(line.length);
     spares = new int[Window.SPARES][line.length];
   }
 
@@ -71,7 +77,7 @@ final class Slider implements Job.Worker {
       long y = box.min(1) + i - reach;
       long row = plane + Rows.mirror(y, (int) shape.size(1)) * shape.size(0);
       load(row, box.min(0), count, across.slot(i));
-      int[] result = reach == 0 ? across.slot(i) : across.take(i, count);
+      int[] result = reach == 0 ? across.slot(i) : across.take(i, 2 * Rows.half(count));
       if (i >= 2 * reach) {
         rows.write(result, count, to, plane + (y - reach) * shape.size(0) + box.min(0));
       }
@@ -89,13 +95,12 @@ final class Slider implements Job.Worker {
     long origin = left - radius;
     int from = (int) Math.max(0, -origin);
     int end = (int) Math.min(count + 2 * radius, width - origin);
-    rows.read(image, row + origin + from, end - from, line);
-    if (from > 0) {
-      System.arraycopy(line, 0, line, from, end - from);
-    }
+    Block inside = scratch.read(image, row + origin + from, end - from);
+    System.arraycopy(inside.shorts(), inside.offset(), line, from, end - from);
     mirror(origin, 0, from);
     mirror(origin, end, count + 2 * radius);
-    along.along(line, count, spares, into);
+    rows.split(line, 0, count + 2 * radius, halves[0], halves[1]);
+    along.along(halves, Rows.half(count), spares, into);
   }
 
   /** Fills a range of the line that lies beyond the image. The line begins at a column. */

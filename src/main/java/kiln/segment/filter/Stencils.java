@@ -36,7 +36,7 @@ final class Stencils {
     long height = to.shape().size(1);
     int side = 3 * bin;
     Scratch lines = new Scratch();
-    Rows rows = new Rows();
+    Scratch results = new Scratch();
     int[] sums = new int[length];
     int[] gaps = new int[length];
     return (first, count) -> {
@@ -48,8 +48,9 @@ final class Stencils {
             addBends(line.shorts(), line.offset() + x, bin, y / bin == 1 ? -2 : 1, sums, gaps);
           }
         }
-        toSizes(sums, gaps, Filters.ROUGHNESS_DIVISOR * bin * bin);
-        rows.write(sums, length, to, row * length);
+        Block result = results.target(to, row * length, length);
+        toSizes(sums, gaps, Filters.ROUGHNESS_DIVISOR * bin * bin, result);
+        results.commit(to, row * length, result);
         Arrays.fill(sums, 0);
         Arrays.fill(gaps, 0);
       }
@@ -76,9 +77,11 @@ final class Stencils {
     }
   }
 
-  private static void toSizes(int[] sums, int[] gaps, int divisor) {
+  private static void toSizes(int[] sums, int[] gaps, int divisor, Block to) {
+    short[] sizes = to.shorts();
+    int at = to.offset();
     for (int i = 0; i < sums.length; i++) {
-      sums[i] = gaps[i] < 0 ? Levels.TOP : Math.abs(sums[i]) / divisor;
+      sizes[at + i] = (short) (gaps[i] < 0 ? Levels.TOP : Math.abs(sums[i]) / divisor);
     }
   }
 
@@ -88,7 +91,8 @@ final class Stencils {
     private final View to;
     private final int margin;
     private final int width;
-    private final Rows rows = new Rows();
+    private final int half;
+    private final Rows rows;
     private final int[][] lines;
     private final long[] held = {-1, -1, -1};
     private final int[] left;
@@ -101,11 +105,13 @@ final class Stencils {
       this.image = image;
       this.to = to;
       width = (int) image.shape().size(0);
-      lines = new int[held.length][width];
-      left = new int[width];
-      right = new int[width];
-      low = new int[width];
-      high = new int[width];
+      half = Rows.half(width);
+      rows = new Rows(width);
+      lines = new int[held.length][2 * half];
+      left = new int[2 * half];
+      right = new int[2 * half];
+      low = new int[2 * half];
+      high = new int[2 * half];
     }
 
     @Override
@@ -129,22 +135,26 @@ final class Stencils {
       return lines[slot];
     }
 
-    /** Leaves the result in {@code low}. */
+    /** Takes split lines, and leaves the result in {@code low}. */
     private void despeckle(int[] up, int[] own, int[] down) {
-      System.arraycopy(own, 0, left, 1, width - 1);
-      System.arraycopy(own, 1, right, 0, width - 1);
-      left[0] = own[Math.min(1, width - 1)];
-      right[width - 1] = left[width - 1];
-      Levels.lower(left, right, low, width);
-      Levels.lower(low, up, low, width);
-      Levels.lower(low, down, low, width);
-      Levels.higher(left, right, left, width);
-      Levels.higher(up, down, right, width);
-      Levels.higher(left, right, high, width);
-      Levels.lower(left, right, left, width);
+      System.arraycopy(own, half, left, 1, half - 1);
+      System.arraycopy(own, 0, left, half, half);
+      System.arraycopy(own, half, right, 0, half);
+      System.arraycopy(own, 1, right, half, half - 1);
+      left[0] = own[width > 1 ? half : 0];
+      int last = (width % 2 == 0 ? 2 * half : half) - 1;
+      right[last] = left[last];
+      int count = own.length;
+      Levels.lower(left, right, low, count);
+      Levels.lower(low, up, low, count);
+      Levels.lower(low, down, low, count);
+      Levels.higher(left, right, left, count);
+      Levels.higher(up, down, right, count);
+      Levels.higher(left, right, high, count);
+      Levels.lower(left, right, left, count);
       tighten(own, low, left, high);
-      Levels.higher(low, own, low, width);
-      Levels.lower(low, high, low, width);
+      Levels.higher(low, own, low, count);
+      Levels.lower(low, high, low, count);
       keepBesideGaps(own, high, low);
     }
 

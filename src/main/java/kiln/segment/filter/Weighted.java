@@ -10,14 +10,16 @@ final class Weighted extends Window {
   }
 
   @Override
-  void along(int[] line, int count, int[][] spares, int[] into) {
+  void along(int[][] halves, int half, int[][] spares, int[] into) {
     sum(
         (tap, turn) -> {
-          System.arraycopy(line, radius + tap, spares[turn], 0, count);
+          int at = radius + tap;
+          System.arraycopy(halves[at & 1], at >> 1, spares[turn], 0, half);
+          System.arraycopy(halves[at + 1 & 1], at + 1 >> 1, spares[turn], half, half);
           return spares[turn];
         },
         into,
-        count);
+        2 * half);
   }
 
   @Override

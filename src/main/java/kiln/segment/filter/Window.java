@@ -18,10 +18,13 @@ abstract class Window {
   }
 
   /**
-   * Filters along a line, which has {@link #radius} more samples at each end than results. It may
-   * change the line, and the spare arrays, which are as long.
+   * Filters along a line, which has {@link #radius} more samples at each end than results. It comes
+   * as the two halves of a split line, as in {@link Rows}, and the results go into one split line.
+   * This may change the spare arrays, which are as long as both halves together.
+   *
+   * @param half the length of each half of the results
    */
-  abstract void along(int[] line, int count, int[][] spares, int[] into);
+  abstract void along(int[][] halves, int half, int[][] spares, int[] into);
 
   /** One thread's means to filter across lines of up to a length. */
   abstract Across across(int length);

@@ -1,7 +1,5 @@
 package kiln.segment.method;
 
-import java.util.Arrays;
-
 /**
  * A sample of an image's detail at one scale, which tells noise from objects by its distribution.
  * Noise is normal however it has been blurred. A few objects add long tails to that, and leave the
@@ -35,7 +33,11 @@ final class Detail {
   /** Detail below this share of the step between two values may come from their rounding. */
   private static final double ROUNDED = 0.2;
 
-  private final int[] sorted;
+  private final int lowest;
+
+  /** For each value from the lowest on, how many in the sample do not exceed it. */
+  private final int[] ranks;
+
   private final double independent;
   private final double deviation;
   private final double skewness;
@@ -43,24 +45,37 @@ final class Detail {
   private final boolean banded;
 
   /**
-   * Takes over the values at a grid of pixels.
+   * Takes the values at a grid of pixels.
    *
    * @param independent the number of independent values that they are worth
    */
   Detail(int[] values, int columns, int rows, double independent) {
     this.independent = independent;
-    double mean = (double) Arrays.stream(values).asLongStream().sum() / values.length;
+    long total = 0;
+    int low = values[0];
+    int high = low;
+    for (int value : values) {
+      total += value;
+      low = Math.min(low, value);
+      high = Math.max(high, value);
+    }
+    lowest = low;
+    ranks = ranks(values, low, high);
+    double mean = (double) total / values.length;
     double[] moments = new double[3];
     double[] columnSums = new double[columns];
     double[] rowSums = new double[rows];
-    for (int i = 0; i < values.length; i++) {
-      double value = values[i] - mean;
-      double square = value * value;
-      moments[0] += square;
-      moments[1] += square * value;
-      moments[2] += square * square;
-      columnSums[i % columns] += value;
-      rowSums[i / columns % rows] += value;
+    for (int start = 0; start < values.length; start += columns) {
+      int row = start / columns % rows;
+      for (int column = 0; column < columns; column++) {
+        double value = values[start + column] - mean;
+        double square = value * value;
+        moments[0] += square;
+        moments[1] += square * value;
+        moments[2] += square * square;
+        columnSums[column] += value;
+        rowSums[row] += value;
+      }
     }
     double variance = moments[0] / values.length;
     deviation = Math.sqrt(variance);
@@ -69,8 +84,6 @@ final class Detail {
     double between =
         Math.max(varianceOfMeans(columnSums, values), varianceOfMeans(rowSums, values));
     banded = Math.min(columns, rows) > 8 && between > BANDED * variance;
-    Arrays.sort(values);
-    sorted = values;
   }
 
   /**
@@ -95,7 +108,24 @@ final class Detail {
   }
 
   private double quantile(double share) {
-    return sorted[(int) (share * sorted.length)];
+    int rank = (int) (share * ranks[ranks.length - 1]);
+    int at = 0;
+    while (ranks[at] <= rank) {
+      at++;
+    }
+    return lowest + at;
+  }
+
+  /** Differences of levels have so few values that counting them is quicker than sorting. */
+  private static int[] ranks(int[] values, int lowest, int highest) {
+    int[] ranks = new int[highest - lowest + 1];
+    for (int value : values) {
+      ranks[value - lowest]++;
+    }
+    for (int i = 1; i < ranks.length; i++) {
+      ranks[i] += ranks[i - 1];
+    }
+    return ranks;
   }
 
   private static double varianceOfMeans(double[] sums, int[] values) {

@@ -34,7 +34,7 @@ final class JavaSegmenter extends Segmenter<View> {
 
   @Override
   void distances(View mask, double[] spacing, View into, View basins) {
-    DistanceTransform.distances(mask, spacing, into, lending(basins), quiet);
+    DistanceTransform.distancesWithin(diameter(), mask, spacing, into, lending(basins), quiet);
   }
 
   @Override

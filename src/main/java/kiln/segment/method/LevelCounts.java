@@ -1,6 +1,5 @@
 package kiln.segment.method;
 
-import java.util.Arrays;
 import kiln.core.Samples;
 import kiln.segment.filter.Filters;
 
@@ -27,7 +26,11 @@ final class LevelCounts {
 
   /** The lowest level that more than a share of the pixels do not exceed. */
   int quantile(double share) {
-    double wanted = share * Arrays.stream(counts).sum();
+    long pixels = 0;
+    for (long count : counts) {
+      pixels += count;
+    }
+    double wanted = share * pixels;
     long sum = 0;
     for (int level = 0; level < counts.length; level++) {
       sum += counts[level];

@@ -129,13 +129,30 @@ final class Drainage {
       return SEED;
     }
     // With its number below each height, the least is the first of the lowest neighbours.
-    // The minimum is taken without a branch, which a rough relief would make unpredictable.
     long least = (long) heights[pixel] << 5;
-    for (int n = 0; n < offsets.length; n++) {
-      long excess = ((long) heights[pixel + offsets[n]] << 5 | n) - least;
-      least += excess & excess >> 63;
+    if (offsets.length == 8) {
+      least = lower(least, lower(leastOfFour(heights, pixel, 0), leastOfFour(heights, pixel, 4)));
+    } else {
+      for (int n = 0; n < offsets.length; n += 2) {
+        least = lower(least, leastOfTwo(heights, pixel, n));
+      }
     }
     return least >> 5 < heights[pixel] ? SLOPE - (int) (least & 31) : MINIMUM;
+  }
+
+  private long leastOfFour(int[] heights, int pixel, int n) {
+    return lower(leastOfTwo(heights, pixel, n), leastOfTwo(heights, pixel, n + 2));
+  }
+
+  private long leastOfTwo(int[] heights, int pixel, int n) {
+    long one = (long) heights[pixel + offsets[n]] << 5 | n;
+    return lower(one, (long) heights[pixel + offsets[n + 1]] << 5 | n + 1);
+  }
+
+  /** The minimum is taken without a branch, which a rough relief would make unpredictable. */
+  private static long lower(long one, long other) {
+    long excess = one - other;
+    return other + (excess & excess >> 63);
   }
 
   /** SHORE plus the steps from a flat pixel to its shore, or MINIMUM for any other pixel. */

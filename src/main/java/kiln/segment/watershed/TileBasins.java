@@ -2,7 +2,6 @@ package kiln.segment.watershed;
 
 import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
-import java.util.stream.IntStream;
 
 /** Finds the parts of basins in one tile, how they go on in others, and the passes between them. */
 final class TileBasins {
@@ -32,6 +31,11 @@ final class TileBasins {
 
   private int[] floors = new int[0];
   private long[] firstPixels = new long[0];
+
+  /** The pairs of nodes to join, and the number of ints that they fill. */
+  private int[] links = new int[0];
+
+  private int linked;
 
   /** Takes two arrays of the window's layout: for the nodes, and for a stack. */
   TileBasins(Window window, Drainage drainage, Regions regions, int[] nodes, int[] stack) {
@@ -72,17 +76,17 @@ final class TileBasins {
 
   /** Joins the core's nodes to those of the margin that they drain to or share a bottom with. */
   void joinAcrossSides(int[] seeds) {
-    IntStream.Builder pairs = IntStream.builder();
+    linked = 0;
     for (int row : window.rows) {
       for (int pixel = row, step = window.borderStep(row);
           pixel < row + window.width;
           pixel += step) {
         if (nodes[pixel] != NONE) {
-          addLinks(pixel, seeds, pairs);
+          addLinks(pixel, seeds);
         }
       }
     }
-    regions.joinPairs(pairs.build().toArray());
+    regions.joinPairs(Arrays.copyOf(links, linked));
   }
 
   /** The passes to later pixels that a basin could spill over. */
@@ -129,22 +133,30 @@ final class TileBasins {
     }
   }
 
-  private void addLinks(int pixel, int[] seeds, IntStream.Builder pairs) {
+  private void addLinks(int pixel, int[] seeds) {
     int state = drainage.states[pixel];
     if (state == Drainage.MINIMUM || state == Drainage.SEED) {
       int joined = nodes[pixel];
       for (int offset : offsets) {
         if (sameBottom(pixel, pixel + offset, seeds) && nodes[pixel + offset] != joined) {
           joined = nodes[pixel + offset];
-          pairs.add(nodes[pixel]).add(joined);
+          link(nodes[pixel], joined);
         }
       }
     } else {
       int below = drainage.downhill(pixel);
       if (!window.inCore[below]) {
-        pairs.add(nodes[pixel]).add(nodes[below]);
+        link(nodes[pixel], nodes[below]);
       }
     }
+  }
+
+  private void link(int node, int other) {
+    if (linked == links.length) {
+      links = Arrays.copyOf(links, 64 + 2 * linked);
+    }
+    links[linked++] = node;
+    links[linked++] = other;
   }
 
   /** The next pixel that has a later neighbour in another node, or the end. */
