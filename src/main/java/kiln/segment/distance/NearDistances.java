@@ -27,8 +27,9 @@ final class NearDistances implements Job.RangeWorker {
   /** Weights up to this keep the sums of costs within an int. */
   private static final int MOST_WEIGHT = 1 << 16;
 
-  /** A band of the mask with its margins, and the arrays of one row. */
-  private static final int BYTES_PER_COLUMN = Short.BYTES * (BAND + 2 * REACH) + 40;
+  /** A band of the mask with its margins, its distances, and the arrays of one row. */
+  private static final int BYTES_PER_COLUMN =
+      Short.BYTES * (BAND + 2 * REACH) + Float.BYTES * BAND + 32;
 
   private final Metric metric;
   private final BlockSource mask;
@@ -79,12 +80,12 @@ final class NearDistances implements Job.RangeWorker {
     far = alongY * (REACH + 1) * (REACH + 1);
     above = new int[width];
     below = new int[width];
-    costs = new int[width];
-    least = new int[width];
-    left = new int[width];
-    right = new int[width];
+    costs = new int[width + 2];
+    least = new int[costs.length];
+    left = new int[costs.length];
+    right = new int[costs.length];
     ends = new int[width + 1];
-    distances = new float[width];
+    distances = new float[width * (int) Math.min(BAND, metric.shape.size(1))];
   }
 
   /** Returns whether it wrote all the distances. If not, it may have written some. */
@@ -112,15 +113,15 @@ final class NearDistances implements Job.RangeWorker {
     marks = band.shorts();
     offset = band.offset();
     Arrays.fill(below, -1);
-    Block result = Block.wrap(PixelType.FLOAT32, distances);
-    for (long y = first; y < first + count && !tooFar.get(); y++) {
-      Arrays.fill(distances, 0);
-      measureRow((int) (y - top));
-      into.write(y * width, result);
+    Arrays.fill(distances, 0);
+    for (int y = 0; y < count && !tooFar.get(); y++) {
+      measureRow((int) (first - top) + y, y * width);
     }
+    into.write(first * width, Block.wrap(PixelType.FLOAT32, distances).slice(0, count * width));
   }
 
-  private void measureRow(int row) {
+  /** Puts a row's distances at an index. */
+  private void measureRow(int row, int index) {
     int count = pack(row);
     System.arraycopy(costs, 0, least, 0, length);
     System.arraycopy(costs, 0, left, 0, length);
@@ -131,10 +132,9 @@ final class NearDistances implements Job.RangeWorker {
       System.arraycopy(costs, step, right, 0, length - step);
       tryAside(left, right, alongX * step * step, least, length);
     }
-    for (int i = 0, at = 0; i < count; i += 2) {
-      at += ends[i] > 0 ? 1 : 0;
-      unpack(at, ends[i], ends[i + 1]);
-      at += ends[i + 1] - ends[i];
+    for (int i = 0, at = 1; i < count; i += 2) {
+      unpack(at, index + ends[i], index + ends[i + 1]);
+      at += ends[i + 1] - ends[i] + 1;
     }
   }
 
@@ -144,35 +144,35 @@ final class NearDistances implements Job.RangeWorker {
     int count = 0;
     length = 0;
     bound = 0;
-    int end = 0;
-    for (int from = nextObject(start, 0); from < width; from = nextObject(start, end)) {
-      if (from > 0) {
-        costs[length++] = 0;
-      }
-      end = packRun(row, from);
+    costs[0] = 0;
+    for (int from = endOfRun(start, 0, 0); from < width; ) {
+      int end = endOfRun(start, from, 1);
+      packRun(row, from, end);
       ends[count++] = from;
       ends[count++] = end;
+      from = endOfRun(start, end, 0);
     }
-    if (end < width) {
-      costs[length++] = 0;
-    }
+    length++;
     return count;
   }
 
-  private int nextObject(int start, int from) {
+  /** Where a run of background (0) or of object pixels (1) ends. */
+  private int endOfRun(int start, int from, int kind) {
     int x = from;
-    while (x < width && marks[start + x] == 0) {
+    while (x < width && -(marks[start + x] & 0xffff) >>> 31 == kind) {
       x++;
     }
     return x;
   }
 
-  /** Packs the run of object pixels that begins at a column, and returns its end. */
-  private int packRun(int row, int from) {
-    int start = offset + row * width;
+  /** Packs a run behind the pixel at {@link #length}, and moves that on to the one after it. */
+  private void packRun(int row, int from, int end) {
+    // Beyond the image there is no background. That is rare, so a branch would get compiled twice.
+    int before = far & from - 1 >> 31;
+    int after = far & width - 1 - end >> 31;
+    costs[length++] = before;
     int most = 0;
-    int x = from;
-    for (; x < width && marks[start + x] != 0; x++) {
+    for (int x = from; x < end; x++) {
       if (below[x] < row) {
         above[x] = background(x, row, -1);
         below[x] = background(x, row, 1);
@@ -181,11 +181,12 @@ final class NearDistances implements Job.RangeWorker {
       costs[length + x - from] = alongY * steps * steps;
       most = Math.max(most, steps);
     }
-    length += x - from;
-    // A run with background at both ends is nowhere further from it than half its length.
-    double aside = from > 0 && x < width ? x - from + 1 >> 1 : far;
-    bound = Math.max(bound, (int) Math.min(alongY * most * most, alongX * aside * aside + 1));
-    return x;
+    length += end - from;
+    costs[length] = after;
+    // Between two pixels of background, none is further from them than half the run's length.
+    double half = end - from + 1 >> 1;
+    int toEnds = (int) (alongX * half * half + Math.max(before, after) + 1);
+    bound = Math.max(bound, Math.min(alongY * most * most, toEnds));
   }
 
   /** The next row with background in a column, or one that is out of reach if there is none. */

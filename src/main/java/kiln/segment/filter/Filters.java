@@ -37,6 +37,14 @@ public abstract class Filters<I extends Samples> {
   /** The sum of the squares of {@code a - b - offset}, over the pixels where that is positive. */
   public abstract long excessEnergy(I a, I b, int offset);
 
+  /** The highest value of {@code a - b}, or 0 if none is positive. */
+  public int highestExcess(I a, I b) {
+    I excess = apply(Formula.DIFFERENCE, a, b);
+    int highest = (int) values(excess).finiteRange()[1];
+    free(excess);
+    return highest;
+  }
+
   /** The levels of an image of any type. */
   public final I levels(I image, Levels levels) {
     return make(image.shape(), PixelType.UINT16, to -> convert(image, levels, to));

@@ -4,9 +4,11 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.LongAccumulator;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
 import java.util.function.Supplier;
 import kiln.core.Block;
 import kiln.core.Blocks;
@@ -54,25 +56,15 @@ public final class JavaFilters extends Filters<View> {
   @Override
   public long excessEnergy(View a, View b, int offset) {
     LongAdder energy = new LongAdder();
-    job.forRanges(
-        a.shape().count(),
-        PIECE,
-        () -> {
-          Rows rows = new Rows(BATCH);
-          int[] ones = new int[BATCH];
-          int[] others = new int[BATCH];
-          return (start, count) -> {
-            for (int done = 0; done < count; done += BATCH) {
-              int length = Math.min(BATCH, count - done);
-              rows.read(a, start + done, length, ones);
-              rows.read(b, start + done, length, others);
-              // Any filling comes last in a split line, so it is left out.
-              keepExcess(ones, others, offset, length);
-              energy.add(sumOfSquares(ones, length));
-            }
-          };
-        });
+    forExcesses(a, b, offset, (values, count) -> energy.add(sumOfSquares(values, count)));
     return energy.sum();
+  }
+
+  @Override
+  public int highestExcess(View a, View b) {
+    LongAccumulator highest = new LongAccumulator(Math::max, 0);
+    forExcesses(a, b, 0, (values, count) -> highest.accumulate(highest(values, count)));
+    return highest.intValue();
   }
 
   /** The first image is never stored: each of its blocks goes through the formula as it comes. */
@@ -183,6 +175,30 @@ public final class JavaFilters extends Filters<View> {
     }
   }
 
+  /** Hands out the positive parts of {@code a - b - offset} in batches, in any order. */
+  private void forExcesses(View a, View b, int offset, ObjIntConsumer<int[]> visitor) {
+    job.forRanges(
+        a.shape().count(),
+        PIECE,
+        () -> {
+          Storage first = new Storage(a);
+          Storage second = new Storage(b);
+          Rows rows = new Rows(BATCH);
+          int[] ones = new int[BATCH];
+          int[] others = new int[BATCH];
+          return (start, count) -> {
+            for (int done = 0; done < count; done += BATCH) {
+              int length = Math.min(BATCH, count - done);
+              rows.read(first, start + done, length, ones);
+              rows.read(second, start + done, length, others);
+              // The extra level of a split line comes last, so it is left out.
+              keepExcess(ones, others, offset, length);
+              visitor.accept(ones, length);
+            }
+          };
+        });
+  }
+
   private void forRows(View to, Supplier<Job.RangeWorker> workers) {
     long width = to.shape().size(0);
     job.forRanges(to.shape().count() / width, (int) Math.max(1, PIECE / width), workers);
@@ -199,6 +215,14 @@ public final class JavaFilters extends Filters<View> {
     }
   }
 
+  private static int highest(int[] values, int count) {
+    int highest = 0;
+    for (int i = 0; i < count; i++) {
+      highest = Math.max(highest, values[i]);
+    }
+    return highest;
+  }
+
   private static long sumOfSquares(int[] values, int count) {
     long sum = 0;
     for (int i = 0; i < count; i++) {
@@ -212,16 +236,15 @@ public final class JavaFilters extends Filters<View> {
     private final Formula formula;
     private final List<View> others;
     private final int[] constants;
-    private final View to;
+    private final Storage to;
     private final Scratch seconds = new Scratch();
     private final Scratch thirds = new Scratch();
-    private final Scratch results = new Scratch();
 
     Applier(Formula formula, List<View> others, int[] constants, View to) {
       this.formula = formula;
       this.others = others;
       this.constants = constants;
-      this.to = to;
+      this.to = new Storage(to);
     }
 
     @Override
@@ -229,12 +252,13 @@ public final class JavaFilters extends Filters<View> {
       int count = a.length();
       Block b = others.isEmpty() ? a : seconds.read(others.get(0), start, count);
       Block c = others.size() < 2 ? a : thirds.read(others.get(1), start, count);
-      Block result = results.target(to, start, count);
+      int at = to.target(start, count);
+      Block result = Block.wrap(PixelType.UINT16, to.levels).slice(at, count);
       for (int done = 0; done < count; done += BATCH) {
         formula.apply(
             batch(a, done), batch(b, done), batch(c, done), constants, batch(result, done));
       }
-      results.commit(to, start, result);
+      to.commit(start);
     }
   }
 }

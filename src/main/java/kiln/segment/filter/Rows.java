@@ -4,10 +4,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.nio.ShortBuffer;
-import kiln.core.Block;
-import kiln.core.BlockSink;
-import kiln.core.BlockSource;
-import kiln.core.Scratch;
 
 /**
  * One thread's way to move runs of levels between images and arrays of ints.
@@ -26,7 +22,6 @@ final class Rows {
           () ->
               ByteBuffer.allocateDirect(MOST_PAIRS * Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN));
 
-  private final Scratch scratch = new Scratch();
   private final ShortBuffer asLevels = BUFFER.get().asShortBuffer();
   private final IntBuffer asPairs = BUFFER.get().asIntBuffer();
   private final int[] odds;
@@ -51,26 +46,25 @@ final class Rows {
   }
 
   /** Reads a run as a split line. */
-  void read(BlockSource image, long start, int count, int[] into) {
-    Block block = scratch.read(image, start, count);
-    split(block.shorts(), block.offset(), count, into, odds);
+  void read(Storage image, long start, int count, int[] into) {
+    int from = image.read(start, count);
+    split(image.levels, from, count, into, odds);
     System.arraycopy(odds, 0, into, half(count), half(count));
   }
 
   /** Writes a split line as a run. */
-  void write(int[] from, int count, BlockSink image, long start) {
+  void write(int[] from, int count, Storage image, long start) {
     int half = half(count);
     System.arraycopy(from, half, odds, 0, half);
     pair(from, odds, half);
-    Block block = scratch.target(image, start, count);
+    int at = image.target(start, count);
     for (int done = 0; done < half; done += MOST_PAIRS) {
       asPairs.clear();
       asPairs.put(odds, done, Math.min(MOST_PAIRS, half - done));
       asLevels.clear();
-      asLevels.get(
-          block.shorts(), block.offset() + 2 * done, Math.min(2 * MOST_PAIRS, count - 2 * done));
+      asLevels.get(image.levels, at + 2 * done, Math.min(2 * MOST_PAIRS, count - 2 * done));
     }
-    scratch.commit(image, start, block);
+    image.commit(start);
   }
 
   /** Puts the halves of the split line for some levels into two arrays. */

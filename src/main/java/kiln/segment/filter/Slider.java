@@ -1,9 +1,7 @@
 package kiln.segment.filter;
 
-import kiln.core.Block;
 import kiln.core.Box;
 import kiln.core.Job;
-import kiln.core.Scratch;
 import kiln.core.Shape;
 import kiln.core.Tiler;
 import kiln.core.View;
@@ -27,8 +25,8 @@ final class Slider implements Job.Worker {
 
   private static final int LEAST_ROWS = 64;
 
-  private final View image;
-  private final View to;
+  private final Storage image;
+  private final Storage to;
   private final Shape shape;
   private final Tiler tiles;
   private final Window along;
@@ -38,11 +36,10 @@ final class Slider implements Job.Worker {
   private final int[][] halves;
   private final int[][] spares;
   private final Rows rows;
-  private final Scratch scratch = new Scratch();
 
   private Slider(View image, Shape shape, Tiler tiles, Window along, Window across, View to) {
-    this.image = image;
-    this.to = to;
+    this.image = new Storage(image);
+    this.to = new Storage(to);
     this.shape = shape;
     this.tiles = tiles;
     this.along = along;
@@ -95,8 +92,8 @@ final class Slider implements Job.Worker {
     long origin = left - radius;
     int from = (int) Math.max(0, -origin);
     int end = (int) Math.min(count + 2 * radius, width - origin);
-    Block inside = scratch.read(image, row + origin + from, end - from);
-    System.arraycopy(inside.shorts(), inside.offset(), line, from, end - from);
+    int inside = image.read(row + origin + from, end - from);
+    System.arraycopy(image.levels, inside, line, from, end - from);
     mirror(origin, 0, from);
     mirror(origin, end, count + 2 * radius);
     rows.split(line, 0, count + 2 * radius, halves[0], halves[1]);

@@ -1,9 +1,7 @@
 package kiln.segment.filter;
 
 import java.util.Arrays;
-import kiln.core.Block;
 import kiln.core.Job;
-import kiln.core.Scratch;
 import kiln.core.View;
 
 /** The Java engine's twins of the kernels in {@code stencils.cl}. Each fills a range of rows. */
@@ -18,14 +16,15 @@ final class Stencils {
     int width = (int) image.shape().size(0);
     int length = (int) to.shape().size(0);
     long height = to.shape().size(1);
-    Scratch lines = new Scratch();
-    Scratch results = new Scratch();
+    Storage lines = new Storage(image);
+    Storage results = new Storage(to);
     return (first, count) -> {
       for (long row = first; row < first + count; row++) {
         long source = row / height * steps[2] * image.shape().size(1) + row % height * steps[1];
-        Block result = results.target(to, row * length, length);
-        pick(lines.read(image, source * width, width), steps[0], result);
-        results.commit(to, row * length, result);
+        int from = lines.read(source * width, width);
+        int at = results.target(row * length, length);
+        pick(lines.levels, from, steps[0], results.levels, at, length);
+        results.commit(row * length);
       }
     };
   }
@@ -35,33 +34,31 @@ final class Stencils {
     int length = (int) to.shape().size(0);
     long height = to.shape().size(1);
     int side = 3 * bin;
-    Scratch lines = new Scratch();
-    Scratch results = new Scratch();
+    Storage lines = new Storage(image);
+    Storage results = new Storage(to);
     int[] sums = new int[length];
     int[] gaps = new int[length];
     return (first, count) -> {
       for (long row = first; row < first + count; row++) {
         long top = row / height * image.shape().size(1) + row % height * side;
         for (int y = 0; y < side; y++) {
-          Block line = lines.read(image, (top + y) * width, width);
+          int line = lines.read((top + y) * width, width);
           for (int x = 0; x < bin; x++) {
-            addBends(line.shorts(), line.offset() + x, bin, y / bin == 1 ? -2 : 1, sums, gaps);
+            addBends(lines.levels, line + x, bin, y / bin == 1 ? -2 : 1, sums, gaps);
           }
         }
-        Block result = results.target(to, row * length, length);
-        toSizes(sums, gaps, Filters.ROUGHNESS_DIVISOR * bin * bin, result);
-        results.commit(to, row * length, result);
+        int at = results.target(row * length, length);
+        toSizes(sums, gaps, Filters.ROUGHNESS_DIVISOR * bin * bin, results.levels, at);
+        results.commit(row * length);
         Arrays.fill(sums, 0);
         Arrays.fill(gaps, 0);
       }
     };
   }
 
-  private static void pick(Block from, int step, Block to) {
-    short[] source = from.shorts();
-    short[] target = to.shorts();
-    for (int i = to.offset(), end = i + to.length(), at = from.offset(); i < end; i++, at += step) {
-      target[i] = source[at];
+  private static void pick(short[] source, int from, int step, short[] target, int at, int count) {
+    for (int i = 0; i < count; i++) {
+      target[at + i] = source[from + i * step];
     }
   }
 
@@ -77,9 +74,7 @@ final class Stencils {
     }
   }
 
-  private static void toSizes(int[] sums, int[] gaps, int divisor, Block to) {
-    short[] sizes = to.shorts();
-    int at = to.offset();
+  private static void toSizes(int[] sums, int[] gaps, int divisor, short[] sizes, int at) {
     for (int i = 0; i < sums.length; i++) {
       sizes[at + i] = (short) (gaps[i] < 0 ? Levels.TOP : Math.abs(sums[i]) / divisor);
     }
@@ -87,8 +82,9 @@ final class Stencils {
 
   /** Reads each row once, and works in short loops that become vector instructions. */
   private static final class Despeckler implements Job.RangeWorker {
-    private final View image;
-    private final View to;
+    private final Storage image;
+    private final Storage to;
+    private final long height;
     private final int margin;
     private final int width;
     private final int half;
@@ -102,8 +98,9 @@ final class Stencils {
 
     Despeckler(View image, int margin, View to) {
       this.margin = margin;
-      this.image = image;
-      this.to = to;
+      this.image = new Storage(image);
+      this.to = new Storage(to);
+      height = image.shape().size(1);
       width = (int) image.shape().size(0);
       half = Rows.half(width);
       rows = new Rows(width);
@@ -116,7 +113,6 @@ final class Stencils {
 
     @Override
     public void run(long first, int count) {
-      long height = image.shape().size(1);
       for (long row = first; row < first + count; row++) {
         // At an edge, the neighbour on the other side counts twice.
         long up = row % height > 0 ? -1 : Math.min(1, height - 1);

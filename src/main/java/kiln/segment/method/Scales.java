@@ -5,7 +5,6 @@ import java.util.List;
 import kiln.core.Samples;
 import kiln.core.Shape;
 import kiln.segment.filter.Filters;
-import kiln.segment.filter.Formula;
 
 /**
  * An image's detail at scales of 1 pixel and up, two in each octave. The detail at a scale is the
@@ -66,10 +65,7 @@ final class Scales<I extends Samples> implements AutoCloseable {
 
   /** The highest value of the detail. */
   int highest(int scale) {
-    I detail = filters.apply(Formula.DIFFERENCE, image(scale, dark), image(scale, !dark));
-    int highest = (int) filters.values(detail).finiteRange()[1];
-    filters.free(detail);
-    return highest;
+    return filters.highestExcess(image(scale, dark), image(scale, !dark));
   }
 
   /** The detail at some evenly spread pixels. */
