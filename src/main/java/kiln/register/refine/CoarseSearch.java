@@ -61,7 +61,7 @@ public final class CoarseSearch {
       return Optional.empty();
     }
     return refinement
-        .estimate(coarse.transform)
+        .finish(coarse)
         .filter(fine -> confirms(fine, coarse))
         .map(fine -> fine.transform);
   }

@@ -84,8 +84,11 @@ public final class Level {
 
   /** A copy of the central square with at most this side. */
   public Level middle(int side) {
-    int columns = Math.min(side, width);
-    int rows = Math.min(side, height);
+    return middle(Math.min(side, width), Math.min(side, height));
+  }
+
+  /** A copy of a central rectangle. */
+  Level middle(int columns, int rows) {
     float[] pixels = new float[columns * rows];
     read((width - columns) / 2, (height - rows) / 2, columns, rows, pixels, 0);
     return new Level(Block.wrap(PixelType.FLOAT32, pixels), columns, rows, bin);
@@ -133,7 +136,11 @@ public final class Level {
       for (int y = 0; y < rows; y++) {
         int first = samples.offset() + (top + y) * factor * pitch + left * factor;
         for (int line = 0; line < factor; line += 2) {
-          addTwoRows(samples.shorts(), first + line * pitch, sums);
+          if (factor == 2) {
+            addTwoByTwo(samples.shorts(), first, sums);
+          } else {
+            addFourByTwo(samples.shorts(), first + line * pitch, sums);
+          }
         }
         average(sums, into, at + y * columns);
       }
@@ -151,18 +158,26 @@ public final class Level {
     }
   }
 
-  /** Adds two rows of 16-bit samples to the sums of the pixels that they belong to. */
-  private void addTwoRows(short[] values, int first, int[] sums) {
-    int bits = Integer.numberOfTrailingZeros(factor) - 1;
-    int below = pitch;
-    for (int pair = 0, pairs = sums.length << bits; pair < pairs; pair++) {
-      int i = first + 2 * pair;
-      sums[pair >> bits] +=
-          (char) values[i]
-              + (char) values[i + 1]
-              + (char) values[i + below]
-              + (char) values[i + below + 1];
+  /** Adds squares of four 16-bit samples to the sums of the pixels that they make up. */
+  private void addTwoByTwo(short[] values, int first, int[] sums) {
+    int below = first + pitch;
+    for (int x = 0; x < sums.length; x++) {
+      sums[x] += pair(values, first + 2 * x) + pair(values, below + 2 * x);
     }
+  }
+
+  /** Adds two rows of 16-bit samples, four columns at a time, to the sums of larger pixels. */
+  private void addFourByTwo(short[] values, int first, int[] sums) {
+    int bits = Integer.numberOfTrailingZeros(factor) - 2;
+    int below = first + pitch;
+    for (int n = 0, count = sums.length << bits; n < count; n++) {
+      int upper = pair(values, first + 4 * n) + pair(values, first + 4 * n + 2);
+      sums[n >> bits] += upper + pair(values, below + 4 * n) + pair(values, below + 4 * n + 2);
+    }
+  }
+
+  private static int pair(short[] values, int at) {
+    return (char) values[at] + (char) values[at + 1];
   }
 
   /** Turns sums into a row of pixels, and clears them. */
@@ -183,6 +198,12 @@ public final class Level {
   /** Turns the sums down each column of samples into a row of pixels. */
   private void average(float[] sums, float[] into, int at) {
     float share = 1f / factor / factor;
+    if (factor == 2) {
+      for (int x = 0; x < sums.length / 2; x++) {
+        into[at + x] = (sums[2 * x] + sums[2 * x + 1]) * share;
+      }
+      return;
+    }
     for (int i = 0; i < sums.length; ) {
       float sum = 0;
       for (int end = i + factor; i < end; i++) {

@@ -15,6 +15,8 @@ final class Patch {
   /** The number of patches in one task for a thread. */
   static final int PER_TASK = 16;
 
+  static final int MAX_SIDE = 16;
+
   /**
    * A patch that varies by less than this fraction of its mean shows only rounding, and is flat.
    */
@@ -37,6 +39,8 @@ final class Patch {
   /** The sum of the squared gradients, after subtracting their mean. */
   final double gradientEnergy;
 
+  private final double mean;
+
   /** The values, minus their mean. */
   private final float[] values;
 
@@ -45,7 +49,7 @@ final class Patch {
   private final float[] probeX;
   private final float[] probeY;
 
-  private Patch(int left, int top, int side, float[] samples, Moments sums) {
+  private Patch(int left, int top, int side, float[] samples) {
     this.left = left;
     this.top = top;
     this.side = side;
@@ -55,44 +59,38 @@ final class Patch {
     gradientY = new float[count];
     probeX = new float[count];
     probeY = new float[count];
-    variance = sums.value.squares(count);
-    gradientEnergy = sums.alongX.squares(count) + sums.alongY.squares(count);
-    fill(
-        samples,
-        sums.value.fit(count, sums.value),
-        sums.alongX.fit(count, sums.value),
-        sums.alongY.fit(count, sums.value));
+    differentiate(samples);
+    Trend value = new Trend(values, values, side);
+    Trend alongX = new Trend(gradientX, values, side);
+    Trend alongY = new Trend(gradientY, values, side);
+    mean = samples[side + 3] + value.mean;
+    variance = value.squares();
+    gradientEnergy = alongX.squares() + alongY.squares();
+    value.centre(values);
+    alongX.centre(gradientX);
+    alongY.centre(gradientY);
+    alongX.remainder(gradientX, value, values, probeX);
+    alongY.remainder(gradientY, value, values, probeY);
   }
 
   /** Cuts a patch, or returns null if it is flat or holds a value that is not finite. */
   static Patch of(SplineSampler reference, int left, int top, int side) {
-    float[] samples = reference.sampleInPlace(left, top, side);
-    Moments sums = new Moments(samples, side);
-    Patch patch = new Patch(left, top, side, samples, sums);
-    double floor = FLAT * (samples[side + 3] + sums.value.mean);
+    Patch patch = new Patch(left, top, side, reference.sampleInPlace(left, top, side));
+    double floor = FLAT * patch.mean;
     boolean usable = patch.variance > floor * floor * side * side && patch.gradientEnergy > 0;
     return usable && Double.isFinite(patch.gradientEnergy) ? patch : null;
   }
 
-  private void fill(float[] samples, Trend value, Trend alongX, Trend alongY) {
+  /** Sets the values, less the first one, and their gradients, from samples with a rim. */
+  private void differentiate(float[] samples) {
     int pitch = side + 2;
     int bits = Integer.numberOfTrailingZeros(side);
-    double origin = samples[pitch + 1];
-    double middle = (side - 1) / 2.0;
+    float origin = samples[pitch + 1];
     for (int i = 0; i < values.length; i++) {
-      int row = i >> bits;
-      int at = i + 2 * row + pitch + 1;
-      double x = (i & side - 1) - middle;
-      double y = row - middle;
-      double centred = samples[at] - origin - value.mean;
-      double dx = 0.5f * (samples[at + 1] - samples[at - 1]) - alongX.mean;
-      double dy = 0.5f * (samples[at + pitch] - samples[at - pitch]) - alongY.mean;
-      double contrast = centred - x * value.slopeX - y * value.slopeY;
-      values[i] = (float) centred;
-      gradientX[i] = (float) dx;
-      gradientY[i] = (float) dy;
-      probeX[i] = (float) (dx - x * alongX.slopeX - y * alongX.slopeY - contrast * alongX.gain);
-      probeY[i] = (float) (dy - x * alongY.slopeX - y * alongY.slopeY - contrast * alongY.gain);
+      int at = i + 2 * (i >> bits) + pitch + 1;
+      values[i] = samples[at] - origin;
+      gradientX[i] = 0.5f * (samples[at + 1] - samples[at - 1]);
+      gradientY[i] = 0.5f * (samples[at + pitch] - samples[at - pitch]);
     }
   }
 
@@ -115,7 +113,15 @@ final class Patch {
     double sum = 0;
     double sumX = 0;
     double sumY = 0;
-    Comparison c = new Comparison(this);
+    double squares = 0;
+    double covariance = 0;
+    double energy = 0;
+    double misfitX = 0;
+    double misfitY = 0;
+    double xx = 0;
+    double xy = 0;
+    double yy = 0;
+    double product = 0;
     for (int i = 0; i < values.length; i++) {
       int at = i + 2 * (i >> bits) + pitch + 1;
       double value = samples[at] - origin;
@@ -126,24 +132,27 @@ final class Patch {
       sum += value;
       sumX += dx;
       sumY += dy;
-      c.variance += value * value;
-      c.covariance += value * values[i];
-      c.gradientEnergy += dx * dx + dy * dy;
-      c.misfitX += alongX * value;
-      c.misfitY += alongY * value;
-      c.xx += alongX * dx;
-      c.xy += alongX * dy + alongY * dx;
-      c.yy += alongY * dy;
-      c.gradientProduct += gradientX[i] * dx + gradientY[i] * dy;
+      squares += value * value;
+      covariance += value * values[i];
+      energy += dx * dx + dy * dy;
+      misfitX += alongX * value;
+      misfitY += alongY * value;
+      xx += alongX * dx;
+      xy += alongX * dy + alongY * dx;
+      yy += alongY * dy;
+      product += gradientX[i] * dx + gradientY[i] * dy;
     }
+    Comparison c = new Comparison(this);
+    c.variance = Math.max(0, squares - sum * sum / values.length);
+    c.covariance = covariance;
+    c.misfitX = misfitX;
+    c.misfitY = misfitY;
     // The differences span two pixels, so they are twice the gradients.
-    c.xx /= 2;
-    c.xy /= 4;
-    c.yy /= 2;
-    c.gradientProduct /= 2;
-    c.variance = Math.max(0, c.variance - sum * sum / values.length);
-    c.gradientEnergy =
-        Math.max(0, c.gradientEnergy - (sumX * sumX + sumY * sumY) / values.length) / 4;
+    c.xx = xx / 2;
+    c.xy = xy / 4;
+    c.yy = yy / 2;
+    c.gradientProduct = product / 2;
+    c.gradientEnergy = Math.max(0, energy - (sumX * sumX + sumY * sumY) / values.length) / 4;
     return c;
   }
 
@@ -160,72 +169,88 @@ final class Patch {
     return sum;
   }
 
-  /** The sums over a patch that give the trends of its values and of their two gradients. */
-  private static final class Moments {
-    final Trend value = new Trend();
-    final Trend alongX = new Trend();
-    final Trend alongY = new Trend();
-
-    Moments(float[] samples, int side) {
-      int pitch = side + 2;
-      int bits = Integer.numberOfTrailingZeros(side);
-      double origin = samples[pitch + 1];
-      double middle = (side - 1) / 2.0;
-      for (int i = 0; i < side * side; i++) {
-        int row = i >> bits;
-        int at = i + 2 * row + pitch + 1;
-        double x = (i & side - 1) - middle;
-        double y = row - middle;
-        double sample = samples[at] - origin;
-        value.add(sample, x, y, sample);
-        alongX.add(0.5f * (samples[at + 1] - samples[at - 1]), x, y, sample);
-        alongY.add(0.5f * (samples[at + pitch] - samples[at - pitch]), x, y, sample);
-      }
-    }
-  }
-
   /**
    * The least-squares fit to a quantity across a patch of a mean, a ramp, and a multiple of what a
    * mean and a ramp leave of the patch's values.
    */
   private static final class Trend {
-    double mean;
-    double slopeX;
-    double slopeY;
-    double gain;
+    /** For each pixel of a patch of a given side, its x from the middle, and its y. */
+    private static final float[][][] RAMPS = new float[MAX_SIDE + 1][][];
+
+    static {
+      for (int side = 1; side <= MAX_SIDE; side *= 2) {
+        RAMPS[side] = new float[2][side * side];
+        for (int i = 0; i < side * side; i++) {
+          RAMPS[side][0][i] = i % side - (side - 1) / 2f;
+          RAMPS[side][1][i] = i / side - (side - 1) / 2f;
+        }
+      }
+    }
+
+    final double mean;
+    private final float[] x;
+    private final float[] y;
+
+    /** The sum of the squares of either ramp. */
+    private final double moment;
 
     // The sums of the quantity, and of its products with itself, x, y and the values.
-    private double sum;
-    private double bySelf;
-    private double byX;
-    private double byY;
-    private double byValue;
+    private final double sum;
+    private final double bySelf;
+    private final double byX;
+    private final double byY;
+    private final double byValue;
 
-    void add(double quantity, double x, double y, double value) {
-      sum += quantity;
-      bySelf += quantity * quantity;
-      byX += quantity * x;
-      byY += quantity * y;
-      byValue += quantity * value;
+    Trend(float[] quantity, float[] values, int side) {
+      x = RAMPS[side][0];
+      y = RAMPS[side][1];
+      double total = 0;
+      double squares = 0;
+      double alongX = 0;
+      double alongY = 0;
+      double product = 0;
+      for (int i = 0; i < quantity.length; i++) {
+        double each = quantity[i];
+        total += each;
+        squares += each * each;
+        alongX += each * x[i];
+        alongY += each * y[i];
+        product += each * values[i];
+      }
+      sum = total;
+      bySelf = squares;
+      byX = alongX;
+      byY = alongY;
+      byValue = product;
+      mean = sum / x.length;
+      moment = x.length * (x.length - 1) / 12.0;
     }
 
     /** The sum of the squares, after subtracting the mean. */
-    double squares(int count) {
-      return bySelf - sum * sum / count;
+    double squares() {
+      return bySelf - sum * mean;
     }
 
-    Trend fit(int count, Trend values) {
-      double moment = count * (count - 1) / 12.0;
-      mean = sum / count;
-      slopeX = byX / moment;
-      slopeY = byY / moment;
-      double norm = values.byContrast(values, count, moment);
-      gain = norm > FLAT * FLAT * values.bySelf ? byContrast(values, count, moment) / norm : 0;
-      return this;
+    void centre(float[] quantity) {
+      float offset = (float) mean;
+      for (int i = 0; i < quantity.length; i++) {
+        quantity[i] -= offset;
+      }
     }
 
-    private double byContrast(Trend values, int count, double moment) {
-      return byValue - sum * values.sum / count - (byX * values.byX + byY * values.byY) / moment;
+    /** Writes what the fit leaves of the quantity. It and the values must be centred. */
+    void remainder(float[] quantity, Trend ofValues, float[] values, float[] into) {
+      double norm = ofValues.byContrast(ofValues);
+      float gain = (float) (norm > FLAT * FLAT * ofValues.bySelf ? byContrast(ofValues) / norm : 0);
+      float slopeX = (float) ((byX - gain * ofValues.byX) / moment);
+      float slopeY = (float) ((byY - gain * ofValues.byY) / moment);
+      for (int i = 0; i < into.length; i++) {
+        into[i] = quantity[i] - gain * values[i] - (slopeX * x[i] + slopeY * y[i]);
+      }
+    }
+
+    private double byContrast(Trend values) {
+      return byValue - sum * values.mean - (byX * values.byX + byY * values.byY) / moment;
     }
   }
 

@@ -113,7 +113,8 @@ public final class PhaseCorrelation {
 
   /** The shortest shifts under which a level's detail resembles itself, as that of a grid does. */
   public static List<Transform> repeats(Level level, Job job) {
-    Fourier image = crossPower(level, level, job);
+    Level middle = level.bin > 1 ? trimmed(level) : level;
+    Fourier image = crossPower(middle, middle, job);
     double[] across = squaredSines(image.width);
     double[] down = squaredSines(image.height);
     for (int y = 0; y < image.height; y++) {
@@ -226,6 +227,16 @@ public final class PhaseCorrelation {
     image.transform(job);
     image.crossPower();
     return image;
+  }
+
+  /** A level without the rim by which a side just exceeds a power of two, and doubles the work. */
+  static Level trimmed(Level level) {
+    return level.middle(trim(level.width), trim(level.height));
+  }
+
+  private static int trim(int side) {
+    int shorter = Integer.highestOneBit(side);
+    return side - shorter <= FADE * side ? shorter : side;
   }
 
   private static int powerOfTwo(int least) {

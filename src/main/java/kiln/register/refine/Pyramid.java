@@ -29,7 +29,7 @@ public final class Pyramid {
    */
   private static final int REGIONS = 2048;
 
-  private static final int PATCH_SIDE = 16;
+  private static final int PATCH_SIDE = Patch.MAX_SIDE;
   private static final int SMALL_PATCH_SIDE = 8;
 
   public final Level plane;
@@ -92,10 +92,11 @@ public final class Pyramid {
     return thumbnail;
   }
 
-  /** The thumbnail's {@link Raster#evenDetail}. */
+  /** The thumbnail's {@link Raster#evenDetail}, trimmed to a size that is quick to correlate. */
   synchronized Level detail() {
     if (detail == null) {
-      detail = Raster.of(thumbnail()).evenDetail().asLevel(thumbnail().bin);
+      Level middle = PhaseCorrelation.trimmed(thumbnail());
+      detail = Raster.of(middle).evenDetail().asLevel(middle.bin);
     }
     return detail;
   }
@@ -155,7 +156,10 @@ public final class Pyramid {
       }
     }
     candidates.sort((a, b) -> Double.compare(b.texture, a.texture));
-    return candidates.subList(0, Math.min(MAX_PATCHES, candidates.size()));
+    List<Candidate> chosen = candidates.subList(0, Math.min(MAX_PATCHES, candidates.size()));
+    // Patches are read quickest in the order of the plane's memory.
+    chosen.sort((a, b) -> a.top != b.top ? a.top - b.top : a.left - b.left);
+    return chosen;
   }
 
   /**

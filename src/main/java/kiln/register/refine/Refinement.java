@@ -40,6 +40,17 @@ public final class Refinement {
   /** Coarse levels are aliased, so a finer one wins with up to this many times their error. */
   private static final double FINER_ALLOWANCE = 2;
 
+  /** {@link #finish} samples one patch in this many, if that leaves it {@link #MIN_SAMPLE}. */
+  private static final int SAMPLE_STEP = 8;
+
+  private static final int MIN_SAMPLE = 32;
+
+  /**
+   * After the sample has converged, a step this short is the last. It mends only the sample's
+   * noise, and the next would be some twenty times shorter.
+   */
+  private static final double LAST_STEP = 0.008;
+
   private final TransformModel model;
   private final Pyramid moving;
   private final Pyramid reference;
@@ -84,10 +95,35 @@ public final class Refinement {
     return found != null && found.agrees ? found : null;
   }
 
+  /**
+   * As {@link #estimate}, from the result of a coarse level. A sample of the patches goes first,
+   * which spares the others most of their steps if the planes are clear.
+   */
+  Optional<Estimate> finish(Estimate coarse) {
+    Patch[] all = reference.patches(reference.plane);
+    Patch[] sample = new Patch[all.length / SAMPLE_STEP];
+    Arrays.setAll(sample, i -> all[i * SAMPLE_STEP]);
+    if (sample.length >= MIN_SAMPLE) {
+      Estimate near = solve(sample, moving.plane, reference.plane, coarse.transform, CONVERGED);
+      Estimate fine =
+          isPrecise(near)
+              ? solve(all, moving.plane, reference.plane, near.transform, LAST_STEP)
+              : null;
+      if (isPrecise(fine)) {
+        return Optional.of(fine);
+      }
+    }
+    return estimate(coarse.transform);
+  }
+
+  private static boolean isPrecise(Estimate found) {
+    return found != null && found.agrees && found.error < PRECISE;
+  }
+
   /** As {@link #refine}, with the level that gave the result. */
   public Optional<Estimate> estimate(Transform start) {
     Estimate direct = solve(moving.plane, reference.plane, start);
-    if (direct != null && direct.agrees && direct.error < PRECISE) {
+    if (isPrecise(direct)) {
       return Optional.of(direct);
     }
     Estimate best = null;
@@ -131,7 +167,11 @@ public final class Refinement {
    * Runs Newton's method on one level. It returns null if the level does not determine a transform.
    */
   private Estimate solve(Level from, Level onto, Transform start) {
-    Patch[] patches = reference.patches(onto);
+    return solve(reference.patches(onto), from, onto, start, CONVERGED);
+  }
+
+  private Estimate solve(
+      Patch[] patches, Level from, Level onto, Transform start, double lastStep) {
     Transform toPlane = onto.toPlane();
     Transform back = onto.inverseOf(start);
     NewtonStep step = null;
@@ -152,7 +192,7 @@ public final class Refinement {
       }
       damping = last != null && step.reverses(last) ? damping / 2 : Math.min(1, damping * 1.5);
       back = step.correction(damping * Math.min(1, MAX_STEP / step.length)).then(back);
-      if (step.length < Math.max(CONVERGED, NEGLIGIBLE * Math.min(MAX_ERROR, step.error))) {
+      if (step.length < Math.max(lastStep, NEGLIGIBLE * Math.min(MAX_ERROR, step.error))) {
         break;
       }
     }

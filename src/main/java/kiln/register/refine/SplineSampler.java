@@ -15,15 +15,21 @@ final class SplineSampler {
   private static final int MAX_SPREAD = 64;
 
   /**
-   * A patch is sampled as under a shift if that misplaces no corner by this many pixels. The errors
-   * on its opposite sides cancel.
+   * A patch is sampled as under a shift, or under two shears, if that misplaces no corner by this
+   * many pixels. The errors on its opposite sides cancel.
    */
-  private static final double AS_SHIFT = 0.02;
+  private static final double MAX_MISPLACED = 0.02;
+
+  /** Steeper shears than this would skew the spline itself. */
+  private static final double MAX_SHEAR = 0.05;
 
   private static final float SIXTH = 1f / 6;
 
   private final Level level;
   private float[] samples = new float[0];
+
+  /** The window's columns after the first of two shears, one after another. */
+  private float[] columns = new float[0];
 
   // The rectangle of the level that was last read, and its pixels.
   private int windowLeft;
@@ -50,10 +56,20 @@ final class SplineSampler {
     }
     reserve(windowWidth * windowHeight, side * side);
     level.read(windowLeft, windowTop, windowWidth, windowHeight, window, 0);
-    if (isShift(left, top, side, map)) {
-      double half = (side - 1) / 2.0;
-      double u = map.x(left + half, top + half) - half - windowLeft;
-      return shifted(u, map.y(left + half, top + half) - half - windowTop, side);
+    double half = (side - 1) / 2.0;
+    double x = left + half;
+    double y = top + half;
+    double u = map.x(x, y) - windowLeft;
+    double v = map.y(x, y) - windowTop;
+    if (isShears(x, y, half, map, 0, 0)) {
+      return shifted(u - half, v - half, side);
+    }
+    double across = map.x(x, y + 0.5) - map.x(x, y - 0.5);
+    double down = map.y(x + 0.5, y) - map.y(x - 0.5, y);
+    if (isShears(x, y, half, map, across, down)
+        && holdsColumn(v - half - down * u, side)
+        && holdsColumn(v - half + down * (windowWidth - 1 - u), side)) {
+      return sheared(u, v, across, down, side);
     }
     for (int j = 0; j < side; j++) {
       sampleRow(left, top + j, side, map, j * side);
@@ -78,18 +94,68 @@ final class SplineSampler {
     }
   }
 
-  /** Whether a map moves all of a square as it moves its middle, near enough. */
-  private static boolean isShift(int left, int top, int side, Transform map) {
-    double half = (side - 1) / 2.0;
-    double u = map.x(left + half, top + half);
-    double v = map.y(left + half, top + half);
-    boolean near = true;
+  /**
+   * Whether a map moves the square around (x, y) as a shift and two shears do, near enough. Each
+   * row slides by {@code across} from the one before, and then each column by {@code down}. A turn
+   * of up to about two degrees is such a map.
+   */
+  private static boolean isShears(
+      double x, double y, double half, Transform map, double across, double down) {
+    double u = map.x(x, y);
+    double v = map.y(x, y);
+    boolean near = Math.abs(across) < MAX_SHEAR && Math.abs(down) < MAX_SHEAR;
     for (int corner = 0; near && corner < 4; corner++) {
-      int x = corner % 2 * (side - 1);
-      int y = corner / 2 * (side - 1);
-      near = map.squaredError(left + x, top + y, u - half + x, v - half + y) < AS_SHIFT * AS_SHIFT;
+      double i = corner % 2 == 0 ? -half : half;
+      double j = corner / 2 == 0 ? -half : half;
+      double slid = i + across * j;
+      double error = map.squaredError(x + i, y + j, u + slid, v + j + down * slid);
+      near = error < MAX_MISPLACED * MAX_MISPLACED;
     }
     return near;
+  }
+
+  /** Whether the window has the rows for a column of samples from a position on. */
+  private boolean holdsColumn(double v, int side) {
+    return v > 1 + MAX_MISPLACED && v + side + 1 < windowHeight - MAX_MISPLACED;
+  }
+
+  /**
+   * Samples a square around a position in the window under two shears. The weights are the same all
+   * along each column, and then along each row.
+   */
+  private float[] sheared(double u, double v, double across, double down, int side) {
+    double half = (side - 1) / 2.0;
+    columns = columns.length < windowWidth * side ? new float[windowWidth * side] : columns;
+    for (int i = 0; i < windowWidth; i++) {
+      slide(window, i, windowWidth, v - half + down * (i - u), columns, i * side, side);
+    }
+    for (int j = 0; j < side; j++) {
+      slide(columns, j, side, u - half + across * (j - half), samples, j * side, side);
+    }
+    return samples;
+  }
+
+  /** Samples a line of pixels that are a step apart, at whole steps from a position along it. */
+  private static void slide(
+      float[] in, int line, int step, double position, float[] out, int to, int count) {
+    int whole = (int) position;
+    float t = (float) (position - whole);
+    float w0 = outer(1 - t);
+    float w1 = inner(t);
+    float w2 = inner(1 - t);
+    float w3 = outer(t);
+    int at = line + (whole + 1) * step;
+    float a = in[at - 2 * step];
+    float b = in[at - step];
+    float c = in[at];
+    for (int i = to; i < to + count; i++) {
+      at += step;
+      float d = in[at];
+      out[i] = w0 * a + w1 * b + (w2 * c + w3 * d);
+      a = b;
+      b = c;
+      c = d;
+    }
   }
 
   /**
@@ -150,7 +216,7 @@ final class SplineSampler {
       top = Math.min(top, map.y(x, y));
       bottom = Math.max(bottom, map.y(x, y));
     }
-    // The spline reads one pixel before a position and two after. The rest covers AS_SHIFT.
+    // The spline reads one pixel before a position and two after. The rest covers MAX_MISPLACED.
     left = Math.floor(left - 1.05);
     top = Math.floor(top - 1.05);
     right = Math.floor(right + 2.05);

@@ -1,5 +1,7 @@
 package kiln.register.stack;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalInt;
 import java.util.function.ObjIntConsumer;
 import kiln.core.Budget;
@@ -22,7 +24,7 @@ final class CoarseAligner {
   /** The memory of their pyramids, which does not depend on their size. */
   private static final long PYRAMID_BYTES = 32 * Budget.MIB;
 
-  /** Runs are about this long where there are enough frames, since each reads one more. */
+  /** Runs are this long while there are enough frames left, since each reads one more. */
   private static final int RUN = 8;
 
   private final CleanedStack stack;
@@ -47,20 +49,21 @@ final class CoarseAligner {
     int pairs = (int) shape.size(Shape.FRAME) - 1;
     long bytes = PYRAMID_BYTES + BYTES_PER_SAMPLE * shape.stride(Shape.SLICE);
     int threads = (int) Math.max(1, Math.min(Job.threads(), job.budget().available() / bytes));
-    int runs = Math.min(pairs, threads * Math.max(1, pairs / threads / RUN));
-    // If every core has a run, none is free to help with the loops inside one.
-    Job own = Math.min(runs, threads) == Job.threads() ? job.alone() : job;
+    List<Integer> starts = starts(pairs, threads);
     Pyramid fixed =
         reference.isPresent() ? stack.pyramid(reference.getAsInt(), new Scratch(), job) : null;
     job.forEach(
-        runs,
+        starts.size() - 1,
         threads,
         () -> {
           Scratch[] planes = {new Scratch(), new Scratch()};
           return run -> {
-            int first = (int) (run * pairs / runs);
+            int first = starts.get((int) run);
+            int end = starts.get((int) run + 1);
+            // No core is free to help with the loops inside a run, until the pairs give out.
+            Job own = threads == Job.threads() && pairs - first >= threads ? job.alone() : job;
             Pyramid partner = fixed != null ? fixed : stack.pyramid(first, planes[first % 2], own);
-            for (int pair = first; pair < (run + 1) * pairs / runs; pair++) {
+            for (int pair = first; pair < end; pair++) {
               int frame = pair < reference.orElse(0) ? pair : pair + 1;
               Pyramid moving = stack.pyramid(frame, planes[frame % 2], own);
               new CoarseSearch(options.matching(), moving, partner, own)
@@ -70,5 +73,18 @@ final class CoarseAligner {
             }
           };
         });
+  }
+
+  /**
+   * The first pair of each run, and then the number of pairs. Later runs are shorter, so that the
+   * threads finish together even if some began late.
+   */
+  private static List<Integer> starts(int pairs, int threads) {
+    List<Integer> starts = new ArrayList<>();
+    for (int pair = 0; pair < pairs; pair += Math.min(RUN, (pairs - pair - 1) / threads + 1)) {
+      starts.add(pair);
+    }
+    starts.add(pairs);
+    return starts;
   }
 }

@@ -84,6 +84,10 @@ public final class StackAligner {
   /** Aligns the stack, and aligns it again if the result reveals more marks of the camera. */
   private Alignment run(Consumer<String> notes) {
     PendingMarks known = new PendingMarks(() -> CameraMarks.of(stack, job.quiet()));
+    if (CoarseAligner.suits(stack.shape(), options)) {
+      // That search begins with cleaned frames, so its threads would only wait where they can help.
+      known.get();
+    }
     // Channels differ in so much that what seems to stay in place is no sign of the camera.
     alignWithout(known, options.channels() ? known::get : () -> prepareSearch(known.get()));
     Optional<CameraMarks> more = search == null ? Optional.empty() : search.in(result);
