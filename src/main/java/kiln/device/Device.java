@@ -200,5 +200,8 @@ public final class Device {
     } finally {
       Signals.restore();
     }
+    if (traits().isGpu()) {
+      HeadStart.noteStartedGpu();
+    }
   }
 }

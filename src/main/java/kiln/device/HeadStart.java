@@ -27,6 +27,9 @@ public final class HeadStart {
   /** The same for a process that goes on, whose later calls would wait for that start anyway. */
   private static final double LASTING_START_SECONDS = 0.3;
 
+  /** What is left of that once other work has started the GPU: loading the kernels. */
+  private static final double LOADING_SECONDS = 0.06;
+
   /** A program that makes one call and ends within this time never starts the GPU. */
   private static final long GRACE_MILLIS = 1000;
 
@@ -36,6 +39,7 @@ public final class HeadStart {
   private static final AtomicBoolean DEVICE_BEGUN = new AtomicBoolean();
   private static final Set<Thread> BESIDE = ConcurrentHashMap.newKeySet();
   private static volatile boolean lastJob;
+  private static volatile boolean gpuStarted;
 
   private final Consumer<Execution> rehearsal;
   private Starter starter;
@@ -98,6 +102,11 @@ public final class HeadStart {
     lastJob = true;
   }
 
+  /** Says that a GPU has its context, for whatever work. */
+  static void noteStartedGpu() {
+    gpuStarted = true;
+  }
+
   /** Whether a job that takes the Java engine so many seconds is done before a cold GPU is. */
   synchronized boolean leavesToJava(double seconds) {
     if (ready) {
@@ -108,8 +117,9 @@ public final class HeadStart {
     } else {
       lent += seconds;
     }
+    double wait = lastJob ? START_SECONDS : gpuStarted ? LOADING_SECONDS : LASTING_START_SECONDS;
     // Without a start in the background, many small jobs count as one large one.
-    if (Math.max(lent, seconds) > (lastJob ? START_SECONDS : LASTING_START_SECONDS)) {
+    if (Math.max(lent, seconds) > wait) {
       ready = true;
       startDevice();
       return false;

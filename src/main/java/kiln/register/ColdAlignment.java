@@ -26,8 +26,11 @@ import kiln.register.warp.WarpPlan;
  */
 @Internal
 public final class ColdAlignment {
-  /** What warping a pixel takes the Java engine on one core. */
-  private static final double PIXEL_SECONDS = 4e-9;
+  /** What shifting a pixel takes the Java engine on one core, while all cores are busy. */
+  private static final double SHIFT_SECONDS = 8e-9;
+
+  /** The same under any other transform. */
+  private static final double WARP_SECONDS = 20e-9;
 
   private static final HeadStart GPU = new HeadStart(ColdAlignment::warpOn);
 
@@ -36,6 +39,7 @@ public final class ColdAlignment {
 
   // So many runs get the loops to the optimising compiler.
   private static final int SEARCHES = 2;
+  private static final int BINNINGS = 6;
   private static final int WARPS = 16;
 
   private static final Transform NUDGE = Transform.similarity(1, 2e-3, 0.2, -0.7);
@@ -44,8 +48,9 @@ public final class ColdAlignment {
 
   /** The execution for a warp. The engines are interchangeable only if they give the same bytes. */
   static Execution choose(Execution execution, WarpPlan plan, PixelType type) {
+    double seconds = (plan.onlyShifts() ? SHIFT_SECONDS : WARP_SECONDS) * plan.output.count();
     return OpenClWarp.isExact(type, plan.interpolation)
-        ? execution.unlessCold(GPU, PIXEL_SECONDS * plan.output.count())
+        ? execution.unlessCold(GPU, seconds)
         : execution;
   }
 
@@ -53,6 +58,10 @@ public final class ColdAlignment {
   public static void rehearseSearch() {
     Job job = Job.unwatched().alone();
     Block pixels = sample();
+    for (int i = 0; i < BINNINGS; i++) {
+      // Larger planes than the sample are binned by another loop.
+      new Level(pixels, SIDE, SIDE).coarser(4).middle(SIDE);
+    }
     for (int i = 0; i < SEARCHES; i++) {
       Pyramid plane = new Pyramid(new Level(pixels, SIDE, SIDE), false, job);
       new CoarseSearch(AlignOptions.defaults().matching(), plane, plane, job).find();

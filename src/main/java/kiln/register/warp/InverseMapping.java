@@ -55,6 +55,11 @@ final class InverseMapping {
     shift = affine && scale >= FRACTION_BITS ? scale - FRACTION_BITS : -1;
   }
 
+  /** Whether a step along an output row is one pixel along an input row. */
+  boolean isShift() {
+    return shift >= 0 && matrix[3] == 0 && matrix[0] == 1L << shift + FRACTION_BITS;
+  }
+
   /**
    * One coordinate of a position: its {@link #sum} divided by w. It is negative outside the input.
    */

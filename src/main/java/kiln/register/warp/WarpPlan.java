@@ -49,6 +49,11 @@ public final class WarpPlan {
     }
   }
 
+  /** Whether every plane is only shifted, which is less work than turning or scaling it. */
+  public boolean onlyShifts() {
+    return mappings.stream().allMatch(InverseMapping::isShift);
+  }
+
   /** Cuts all planes, in order, so that no tile or window has more than the given pixels. */
   List<Piece> pieces(long pixels) {
     List<Piece> pieces = new ArrayList<>();
