@@ -73,7 +73,7 @@ final class Display {
     }
     while (exists() && tables.hasNext()) {
       Map.Entry<String, Table> table = tables.next();
-      Tables.toResults(table.getValue()).show(table.getKey());
+      showTable(table.getKey(), Tables.toResults(table.getValue()), clicked);
     }
     List<ImagePlus> images = outcome.images();
     for (int i = images.size() - 1; i >= 0; i--) {
@@ -104,11 +104,7 @@ final class Display {
         widenedLog = new WeakReference<>(log);
         placement.widen(log, LOG_WIDTH);
       }
-      Stream.concat(Stream.of(RESULTS), outcome.tables().keySet().stream().skip(1))
-          .limit(outcome.tables().size())
-          .map(WindowManager::getWindow)
-          .filter(TextWindow.class::isInstance)
-          .forEach(window -> Placement.fitTable((TextWindow) window));
+      outcome.images().forEach(Placement::magnifyIfTiny);
       placement.spreadNewWindows();
       if (recording && !outcome.images().isEmpty()) {
         outcome.images().get(0).waitTillActivated();
@@ -125,6 +121,7 @@ final class Display {
   /** The device comes last, as the status bar is short. */
   private static String values(String title, Outcome outcome) {
     return outcome.values().entrySet().stream()
+        .filter(value -> !value.getValue().isEmpty())
         .sorted(Comparator.comparing(value -> value.getKey().equals("device")))
         .map(value -> value.getKey() + "=" + shortened(value.getValue()))
         .collect(Collectors.joining(", ", title + ": ", ""));
@@ -151,11 +148,21 @@ final class Display {
     }
     Analyzer.setResultsTable(table);
     if (exists()) {
-      table.show(RESULTS);
+      showTable(RESULTS, table, clicked || command.equals(Batch.TITLE));
     }
     ownResults = new WeakReference<>(table);
     ownLayout = layoutOf(table);
     ownCommand = command;
+  }
+
+  /** A window that is already open keeps its size, unless a person waits to read it. */
+  private static void showTable(String title, ResultsTable table, boolean awaited) {
+    Window before = WindowManager.getWindow(title);
+    table.show(title);
+    Window window = WindowManager.getWindow(title);
+    if (window instanceof TextWindow && (awaited || window != before)) {
+      Placement.fitTable((TextWindow) window);
+    }
   }
 
   private static String layoutOf(ResultsTable table) {

@@ -1,8 +1,10 @@
 package kiln.app;
 
 import ij.IJ;
+import ij.ImagePlus;
 import ij.Prefs;
 import ij.gui.GUI;
+import ij.gui.ImageCanvas;
 import ij.text.TextPanel;
 import ij.text.TextWindow;
 import java.awt.Font;
@@ -17,10 +19,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import kiln.imagej.ImageInfos;
 
-/** Moves new windows to free parts of the screen. ImageJ would pile them up on their input. */
+/**
+ * Sizes new windows, and moves them to free parts of the screen. ImageJ would pile them up on their
+ * input.
+ */
 final class Placement {
   private static final int STEP = 16;
+
+  /** A tiny image is magnified to at most this many of the screen's pixels. */
+  private static final int READABLE = 360;
+
+  private static final int MOST_ZOOM = 32;
 
   /** The rows that decide a table's width, and the most that its window has room for at first. */
   private static final int ROWS = 8;
@@ -56,6 +67,18 @@ final class Placement {
       window.setSize(Math.min(width, GUI.getMaxWindowBounds(window).width), window.getHeight());
       window.validate();
       earlier.remove(window);
+    }
+  }
+
+  /** Zooms in on an image whose window would be too narrow to show its title. */
+  static void magnifyIfTiny(ImagePlus image) {
+    int times = READABLE / Math.max(image.getWidth(), image.getHeight());
+    ImageCanvas canvas = image.getCanvas();
+    if (times > 1 && canvas != null && !ImageInfos.isPlot(image)) {
+      int zoom = Math.min(Integer.highestOneBit(times), MOST_ZOOM);
+      canvas.setMagnification(zoom);
+      canvas.setSize(zoom * image.getWidth(), zoom * image.getHeight());
+      image.getWindow().pack();
     }
   }
 

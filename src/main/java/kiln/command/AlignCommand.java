@@ -160,7 +160,7 @@ public final class AlignCommand extends MatcherCommand {
     Drift drift = new Drift(alignment, input, axis, z);
     drifts.accept(drift.table());
     if (plotted) {
-      picture.set(drift.plot(ImageOutput.title(input, "drift")));
+      picture.setPlot(drift.plot(ImageOutput.title(input, "drift")));
       if (!Fonts.available()) {
         run.job()
             .notice(

@@ -9,6 +9,7 @@ import java.util.Locale;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
 import kiln.command.cubes.ClassLabels;
+import kiln.command.forms.DialogRules;
 import kiln.command.forms.Example;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
@@ -89,6 +90,13 @@ public final class AssessCommand extends KilnCommand {
     noteMismatches(run, confusion, ClassMaps.classesOf(input), named);
     run.onShow(() -> logFigures(confusion));
     rows.accept(tabulate(confusion, joined(run, ClassMaps.classesOf(input), named)));
+  }
+
+  @Override
+  void addDialogRules(DialogRules rules) {
+    super.addDialogRules(rules);
+    rules.preferInput(image -> !ClassMaps.classesOf(image).isEmpty());
+    rules.fitToInput("truth", ClassLabels::orActiveImage);
   }
 
   @Override

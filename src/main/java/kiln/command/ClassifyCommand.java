@@ -212,7 +212,7 @@ public final class ClassifyCommand extends KilnCommand {
     }
     areaTable.accept(report.table(areas));
     if (run.wantsPicture(legend) && Fonts.available()) {
-      key.set(new ImagePlus(ImageOutput.title(input, "legend"), report.legend()));
+      key.setPlot(new ImagePlus(ImageOutput.title(input, "legend"), report.legend()));
     }
   }
 

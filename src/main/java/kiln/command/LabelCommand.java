@@ -77,7 +77,7 @@ public final class LabelCommand extends LabellingCommand {
       label = "Threshold",
       description =
           "A number, or one of ImageJ's methods such as Otsu. By default the image's own, else 0",
-      style = Role.ON_DEVICE + Role.PIXEL_VALUE + Role.HINT + "as set",
+      style = Role.ON_DEVICE + Role.PIXEL_VALUE + Role.HINT + "the image's",
       persist = false,
       required = false)
   private String threshold;

@@ -25,6 +25,8 @@ import kiln.core.View;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
 import kiln.imagej.Canvas;
+import kiln.imagej.ClassMaps;
+import kiln.imagej.ImageInfos;
 import kiln.imagej.Pixels;
 import kiln.imagej.draw.LabelColours;
 import kiln.imagej.roi.Outlines;
@@ -123,6 +125,9 @@ abstract class LabellingCommand extends ObjectCommand {
   @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
+    // After a run its labels are the active image, but the next run is usually another try.
+    rules.preferInput(
+        image -> !ImageInfos.isMarkedAsLabels(image) || !ClassMaps.classesOf(image).isEmpty());
     rules.showIf("measure_input", form -> form.text("intensity").isEmpty());
   }
 

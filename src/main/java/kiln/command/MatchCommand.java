@@ -133,7 +133,7 @@ public final class MatchCommand extends MatcherCommand {
     MatchViews views = new MatchViews(found);
     matches.accept(views.table());
     if (drawn) {
-      sideBySide.set(views.sideBySide(title, input, target));
+      sideBySide.setPlot(views.sideBySide(title, input, target));
     }
     if (points && found.inliers() > 0) {
       run.onShow(() -> views.select(input, target));

@@ -1,6 +1,7 @@
 package kiln.command;
 
 import ij.ImagePlus;
+import ij.WindowManager;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.function.Consumer;
 import kiln.command.cluster.BlockWork;
 import kiln.command.forms.DeviceCall;
 import kiln.command.forms.DeviceForm;
+import kiln.command.forms.DialogRules;
 import kiln.command.forms.Example;
 import kiln.command.keys.Role;
 import kiln.command.objects.ObjectTable;
@@ -96,6 +98,21 @@ public final class MeasureCommand extends ObjectCommand {
                 "Measures a label image, and another image inside its objects, into the Results table.",
                 this::onDevice)
             .taking("labels", "intensity"));
+  }
+
+  @Override
+  void addDialogRules(DialogRules rules) {
+    super.addDialogRules(rules);
+    rules.fitToInput(
+        "intensity",
+        (labels, text) ->
+            Arrays.stream(WindowManager.getImageTitles())
+                .filter(
+                    title ->
+                        ImageOutput.title(WindowManager.getImage(title), "labels")
+                            .equals(labels.getTitle()))
+                .findFirst()
+                .orElse(text));
   }
 
   @Override

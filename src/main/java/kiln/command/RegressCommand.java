@@ -211,7 +211,7 @@ public final class RegressCommand extends CubeObjectCommand {
               .numbers("CrossValidated", row -> predicted[row])
               .numbers("Fitted", row -> fit.fitted(samples.get(row))));
       if (run.wantsPicture(output) && Fonts.available()) {
-        plot.set(RegressionPlot.of(title, name, given, predicted));
+        plot.setPlot(RegressionPlot.of(title, name, given, predicted));
       }
       if (file == null) {
         run.job().notice("The model was not saved: give 'model' a .json file to keep it.");

@@ -128,7 +128,7 @@ public final class SiftCommand extends DetectorCommand {
     run.print("keypoints", found.size());
     dots.decorate(image -> image.setDisplayRange(0, 255));
     if (drawing != null) {
-      drawing.set(KeypointPictures.picture(input, found));
+      drawing.setPlot(KeypointPictures.picture(input, found));
     }
     if (overlay) {
       run.onShow(() -> KeypointPictures.overlay(input, found));

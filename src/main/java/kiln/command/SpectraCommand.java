@@ -84,7 +84,7 @@ public final class SpectraCommand extends CubeObjectCommand {
           run.print("classes", spectra.labels().length);
           rows.accept(tabulate(spectra, objects));
           if (run.wantsPicture(output)) {
-            picture.set(plot(run, title, cube, spectra, objects));
+            picture.setPlot(plot(run, title, cube, spectra, objects));
           }
         });
   }

@@ -100,7 +100,7 @@ public final class StitchCommand extends KilnCommand {
   @Parameter(
       label = "Flat",
       description = "An image of the illumination alone, as for Kiln Flat Field",
-      style = Role.OR_NUMBER,
+      style = Role.OR_NUMBER + Role.HINT + "none; see Kiln Estimate Flat",
       persist = false,
       required = false)
   private ImagePlus flat;
@@ -274,7 +274,7 @@ public final class StitchCommand extends KilnCommand {
       list.write(saved, layout.positions(), deep ? 3 : 2);
     }
     if (plotted) {
-      picture.set(LayoutPicture.draw(name + "-layout", layout, tiles));
+      picture.setPlot(LayoutPicture.draw(name + "-layout", layout, tiles));
     }
   }
 

@@ -1,8 +1,6 @@
 package kiln.command;
 
 import ij.ImagePlus;
-import ij.WindowManager;
-import ij.plugin.frame.RoiManager;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -225,28 +223,10 @@ public final class TrainCommand extends PreprocessingCommand {
     }
   }
 
-  /** The title of the active image, if it could be the labels of a cube that has no ROIs. */
-  private static String activeLabels(ImagePlus cube) {
-    ImagePlus active = WindowManager.getCurrentImage();
-    boolean drawn =
-        cube.getRoi() != null || cube.getOverlay() != null || RoiManager.getInstance() != null;
-    boolean plane =
-        active != null
-            && active != cube
-            && active.getStackSize() == 1
-            && active.getBitDepth() != 24;
-    return !drawn
-            && plane
-            && active.getWidth() == cube.getWidth()
-            && active.getHeight() == cube.getHeight()
-        ? active.getTitle()
-        : "";
-  }
-
   @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
-    rules.fitToInput("labels", (cube, text) -> text.isEmpty() ? activeLabels(cube) : text);
+    rules.fitToInput("labels", ClassLabels::orActiveImage);
     rules.showIf("c", form -> !form.text("classifier").equals("angle"));
     rules.showIf("components", form -> !form.text("classifier").equals("angle"));
     rules.showIf("weights", form -> !form.text("classifier").equals("angle"));

@@ -2,6 +2,8 @@ package kiln.imagej;
 
 import ij.ImagePlus;
 import ij.ImageStack;
+import ij.gui.HistogramWindow;
+import ij.gui.Plot;
 import ij.measure.Calibration;
 import java.util.Arrays;
 import java.util.Objects;
@@ -23,6 +25,9 @@ import kiln.io.image.Spacing;
 public final class ImageInfos {
   /** The property that marks a label image. It is not saved. */
   private static final String LABELS = "kiln.labels";
+
+  /** The same for a plot or legend. */
+  private static final String PLOT = "kiln.plot";
 
   private ImageInfos() {}
 
@@ -92,6 +97,18 @@ public final class ImageInfos {
 
   public static boolean isMarkedAsLabels(ImagePlus image) {
     return image.getProperty(LABELS) != null;
+  }
+
+  /** Records that an image is only for people to look at, for as long as it is open. */
+  public static void markAsPlot(ImagePlus image) {
+    image.setProperty(PLOT, true);
+  }
+
+  /** Whether an image is marked as a plot, or is one of ImageJ's plots or histograms. */
+  public static boolean isPlot(ImagePlus image) {
+    return image.getProperty(PLOT) != null
+        || image.getProperty(Plot.PROPERTY_KEY) != null
+        || image.getWindow() instanceof HistogramWindow;
   }
 
   /** The type that holds an image's values: its file's, if it is read from one. */

@@ -29,6 +29,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import kiln.command.run.Outcome;
 import kiln.core.Table;
+import kiln.imagej.Tables;
 import kiln.imagej.file.ImageFiles;
 import kiln.imagej.file.Tiffs;
 import kiln.testing.Folder;
@@ -51,6 +52,17 @@ public class LabelCommandTest {
     assertArrayEquals(new int[] {1, 1, 1, 1, 0, 2, 0, 0}, labels(label(dark)));
     Options byValue = keys(image).and("threshold", "20").and("by_value", true);
     assertArrayEquals(new int[] {0, 0, 0, 0, 1, 0, 2, 3}, labels(label(byValue)));
+  }
+
+  @Test
+  public void measuresItsInputUnlessAnotherImageIsGiven() {
+    Options own = keys(row(10, 0, 30, 31)).and("measure_input", true);
+    assertArrayEquals(new double[] {10, 30.5}, means(label(own)), 0);
+    assertArrayEquals(new double[] {1, 4}, means(label(own.and("intensity", row(1, 2, 3, 5)))), 0);
+  }
+
+  private static double[] means(Outcome outcome) {
+    return Tables.toResults(outcome.tables().values().iterator().next()).getColumn("Mean");
   }
 
   @Test

@@ -35,6 +35,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import javax.swing.JComponent;
 import javax.swing.JLabel;
+import javax.swing.JSlider;
 
 /**
  * Starts ImageJ and clicks through Kiln's menu. {@link InstallIT} runs it in a JVM of its own, in a
@@ -100,6 +101,7 @@ public final class MenuWalk {
     fillsTheRoiManager();
     sendsBadValuesBack();
     previewsAndLeavesNoTrace();
+    passesOverAPlot();
     escapeCancels();
   }
 
@@ -260,7 +262,10 @@ public final class MenuWalk {
     require(!Desk.widget(dialog, "channel").isShowing(), "One channel needs no choice");
     click(dialog, "more");
     photograph("preview of a volume");
+    JSlider slider = (JSlider) Desk.widget(dialog, "threshold slider");
+    await("the slider to follow the method", () -> slider.getValue() > 0);
     type(dialog, "threshold", "60000");
+    await("the slider to follow the number", () -> slider.getValue() == slider.getMaximum());
     await("no objects", () -> read(dialog, "message").startsWith("Objects: 0."));
     Desk.onEventThread(() -> volume.getProcessor().xor(0xFFFF));
     await("a new preview", () -> read(dialog, "message").startsWith("Objects: 1."));
@@ -269,6 +274,18 @@ public final class MenuWalk {
     awaitEnd(LABEL);
     require(volume.getCanvas().getShowAllList() == null, "The preview stays");
     require(results().equals(before), "The preview left something behind");
+  }
+
+  private void passesOverAPlot() {
+    String title = "Kiln SIFT Match";
+    prepare(
+        sample("drift") + "run('Kiln SIFT Align', 'upscale=false'); selectImage('drift-drift');");
+    choose(title);
+    Dialog dialog = dialog(title);
+    String images = read(dialog, "input") + " " + read(dialog, "target");
+    require(images.equals("drift-aligned drift"), "The dialog starts with " + images);
+    click(dialog, "Cancel");
+    awaitEnd(title);
   }
 
   private void escapeCancels() {

@@ -31,6 +31,7 @@ import kiln.imagej.file.ImageNames;
 public final class Form implements DialogRules.State {
   private static final List<String> FLAT_NEIGHBOURS = Arrays.asList("4", "8");
   private static final List<String> DEEP_NEIGHBOURS = Arrays.asList("6", "18", "26");
+  private static final List<String> ROI_SOURCES = Arrays.asList("manager", "overlay", "selection");
 
   private final Keys keys;
   private final DialogRules rules;
@@ -163,7 +164,7 @@ public final class Form implements DialogRules.State {
       values.add("");
     }
     if (key.has(Role.ROIS)) {
-      values.addAll(Arrays.asList("manager", "overlay", "selection"));
+      values.addAll(ROI_SOURCES);
     }
     if (!batch && (key.isImage() || key.has(Role.ROIS_OR_LABELS) || key.has(Role.IMAGE_OR_TABLE))) {
       OpenImages.data().forEach(image -> values.add(image.getTitle()));
@@ -238,7 +239,8 @@ public final class Form implements DialogRules.State {
       return key.choices().contains(text);
     }
     return batch
-        || !key.isImage()
+        || !key.isImage() && !key.has(Role.ROIS_OR_LABELS)
+        || ROI_SOURCES.contains(text)
         || OpenImages.titled(text).isPresent()
         || ImageNames.exists(text)
         || key.isNumber(text);

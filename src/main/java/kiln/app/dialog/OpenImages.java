@@ -2,8 +2,6 @@ package kiln.app.dialog;
 
 import ij.ImagePlus;
 import ij.WindowManager;
-import ij.gui.HistogramWindow;
-import ij.gui.Plot;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kiln.command.keys.Key;
 import kiln.command.keys.Role;
+import kiln.imagej.ImageInfos;
 
 /** Which of ImageJ's open images a dialog offers, and which it starts with. */
 final class OpenImages {
@@ -27,14 +26,16 @@ final class OpenImages {
 
   /** The images that are not plots, oldest first. */
   static List<ImagePlus> data() {
-    return all().filter(image -> image != null && !isPlot(image)).collect(Collectors.toList());
+    return all()
+        .filter(image -> image != null && !ImageInfos.isPlot(image))
+        .collect(Collectors.toList());
   }
 
   /** The active image if it suits, else the newest that does, else any that is not a plot. */
   static Optional<ImagePlus> input(Predicate<ImagePlus> suits) {
     List<ImagePlus> images = new ArrayList<>(data());
     ImagePlus active = WindowManager.getCurrentImage();
-    if (active != null && !isPlot(active)) {
+    if (active != null && !ImageInfos.isPlot(active)) {
       images.add(active);
     }
     List<ImagePlus> suitable = images.stream().filter(suits).collect(Collectors.toList());
@@ -58,12 +59,8 @@ final class OpenImages {
   static boolean fits(Key key, ImagePlus image, ImagePlus input) {
     boolean wide = image.getWidth() == input.getWidth() || image.getWidth() == 1;
     boolean high = image.getHeight() == input.getHeight() || image.getHeight() == 1;
-    return !isPlot(image) && (key.has(Role.ANY_SIZE) || wide && (high || key.has(Role.ANY_HEIGHT)));
-  }
-
-  private static boolean isPlot(ImagePlus image) {
-    return image.getProperty(Plot.PROPERTY_KEY) != null
-        || image.getWindow() instanceof HistogramWindow;
+    return !ImageInfos.isPlot(image)
+        && (key.has(Role.ANY_SIZE) || wide && (high || key.has(Role.ANY_HEIGHT)));
   }
 
   private static Optional<ImagePlus> newest(List<ImagePlus> images) {

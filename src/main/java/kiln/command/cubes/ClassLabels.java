@@ -1,7 +1,9 @@
 package kiln.command.cubes;
 
 import ij.ImagePlus;
+import ij.WindowManager;
 import ij.gui.Roi;
+import ij.plugin.frame.RoiManager;
 import java.awt.Color;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -227,5 +229,21 @@ public final class ClassLabels {
     int rgb = own == null || own.equals(Roi.getColor()) ? 0 : own.getRGB() & 0xffffff;
     boolean taken = Arrays.stream(classes.values()).anyMatch(other -> classes.colour(other) == rgb);
     return rgb == 0 || taken ? Classes.defaultColour(value) : rgb;
+  }
+
+  /**
+   * A dialog's text for the labels of an image. If it is empty and no ROIs are drawn, that is the
+   * active image, provided that it is another plane of the same size.
+   */
+  public static String orActiveImage(ImagePlus image, String text) {
+    ImagePlus active = WindowManager.getCurrentImage();
+    boolean drawn =
+        image.getRoi() != null || image.getOverlay() != null || RoiManager.getInstance() != null;
+    if (!text.isEmpty() || drawn || active == null || active == image) {
+      return text;
+    }
+    boolean plane = active.getStackSize() == 1 && active.getBitDepth() <= Short.SIZE;
+    boolean fits = active.getWidth() == image.getWidth() && active.getHeight() == image.getHeight();
+    return plane && fits ? active.getTitle() : text;
   }
 }

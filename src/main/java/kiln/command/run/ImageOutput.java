@@ -140,6 +140,12 @@ public final class ImageOutput implements BlockSink.Factory {
     given = picture;
   }
 
+  /** As {@link #set} for a plot, legend or the like, which no dialog should offer as data. */
+  public void setPlot(ImagePlus plot) {
+    ImageInfos.markAsPlot(plot);
+    set(plot);
+  }
+
   /** Makes the sink. A second call starts over. */
   @Override
   public BlockSink create(Shape shape, PixelType type) {
