@@ -1,6 +1,7 @@
 package kiln.command;
 
 import ij.ImagePlus;
+import ij.plugin.ContrastEnhancer;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
@@ -180,6 +181,10 @@ public final class ClassifyCommand extends KilnCommand {
     ClassReport report = new ClassReport(trained, input);
     ImageOutput map = image(run, "classes", output).like(input).labels().decorate(report::colour);
     ImageOutput sure = image(run, "confidence", confidence).like(input);
+    if (confidence == null && run.wantsPicture(null)) {
+      // One odd pixel can be so far from every other class that the rest would look black.
+      sure.decorate(shown -> new ContrastEnhancer().stretchHistogram(shown.getProcessor(), 1));
+    }
     ImageOutput key = image(run, "legend", legend);
     Consumer<Table> areaTable = run.table(ImageOutput.title(input, "areas"), table);
     ClassAreas areas;

@@ -54,6 +54,7 @@ public final class Dialog {
       previewing.setName("preview");
       previewing.setToolTipText("Draws the result over the image while you choose.");
       addWide(grid, previewing, 0);
+      form.input().ifPresent(prompt::openBeside);
     }
     addWide(grid, more, 0);
     addRows(grid, true);

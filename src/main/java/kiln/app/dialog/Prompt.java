@@ -42,6 +42,7 @@ final class Prompt {
   private final Box buttons = Box.createHorizontalBox();
   private final CompletableFuture<Boolean> answer;
   private BooleanSupplier acceptable = () -> true;
+  private ImagePlus subject = WindowManager.getCurrentImage();
   private Runnable opening = () -> {};
   private Runnable closing = () -> {};
 
@@ -129,6 +130,14 @@ final class Prompt {
     acceptable = action;
   }
 
+  /** Opens beside this image instead of the active one, and brings it to the front. */
+  void openBeside(ImagePlus image) {
+    if (image != subject && image.getWindow() != null) {
+      subject = image;
+      image.getWindow().toFront();
+    }
+  }
+
   void onOpen(Runnable action) {
     opening = action;
   }
@@ -182,15 +191,14 @@ final class Prompt {
     window.setVisible(true);
   }
 
-  /** Beside the active image if there is room, so that a preview can be seen. */
+  /** Beside its image if there is room, so that a preview can be seen. */
   private void place() {
     GUI.centerOnImageJScreen(window);
-    ImagePlus image = WindowManager.getCurrentImage();
-    if (image == null || image.getWindow() == null) {
+    if (subject == null || subject.getWindow() == null) {
       return;
     }
-    Rectangle beside = image.getWindow().getBounds();
-    Rectangle screen = GUI.getMaxWindowBounds(image.getWindow());
+    Rectangle beside = subject.getWindow().getBounds();
+    Rectangle screen = GUI.getMaxWindowBounds(subject.getWindow());
     int left = beside.x - GAP - window.getWidth();
     int right = beside.x + beside.width + GAP;
     if (right + window.getWidth() <= screen.x + screen.width) {
