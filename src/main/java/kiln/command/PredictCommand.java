@@ -50,7 +50,7 @@ public final class PredictCommand extends CubeObjectCommand {
   @Parameter(
       label = "Model",
       description = "A model from Kiln Spectral Regress, which also sets the preprocessing: .json",
-      style = Role.HANDED_ON + Role.ON_DEVICE,
+      style = Role.REGRESSION_MODEL + Role.ON_DEVICE,
       persist = false)
   private File model;
 

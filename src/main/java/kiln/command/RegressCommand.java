@@ -75,7 +75,7 @@ public final class RegressCommand extends CubeObjectCommand {
   @Parameter(
       label = "Save model as",
       description = "File for the model, which Kiln Spectral Predict applies: .json",
-      style = Role.SAVES_AS + ".json" + Role.MAIN + Role.HANDED_ON + Role.NEEDED_IN_DIALOG,
+      style = Role.SAVES_AS + ".json" + Role.MAIN + Role.REGRESSION_MODEL + Role.NEEDED_IN_DIALOG,
       persist = false,
       required = false)
   private File model;

@@ -36,6 +36,7 @@ final class Remembered {
     if (batch && (key.isSaved() || key.isImage() || key.has(Role.ROIS))) {
       return "kiln.batch." + verb + "." + key.name();
     }
-    return "kiln." + (key.has(Role.HANDED_ON) ? "" : verb + ".") + key.name();
+    String shared = key.has(Role.REGRESSION_MODEL) ? "regression." : "";
+    return "kiln." + (key.has(Role.HANDED_ON) ? shared : verb + ".") + key.name();
   }
 }

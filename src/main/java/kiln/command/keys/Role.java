@@ -91,6 +91,9 @@ public final class Role {
   /** A file that one command saves and another reads. Dialogs start with the last of its key. */
   public static final String HANDED_ON = ",handed-on";
 
+  /** A model that is {@link #HANDED_ON} apart from the classifiers, whose key has the same name. */
+  public static final String REGRESSION_MODEL = HANDED_ON + ",regression";
+
   /** A script may leave the key out, but a person would be left with nothing. */
   public static final String NEEDED_IN_DIALOG = ",needed-in-dialog";
 

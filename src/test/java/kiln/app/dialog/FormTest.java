@@ -103,6 +103,7 @@ public final class FormTest {
     assertEquals("input=image model=fields.json", options(Form.of("classify")));
     assertEquals("input=image", options(Form.of("train")));
     assertEquals("input=image", options(Form.of("pca")));
+    assertEquals("input=image", options(Form.of("predict")));
   }
 
   @Test
