@@ -4,6 +4,7 @@ import ij.IJ;
 import ij.Macro;
 import ij.Menus;
 import ij.macro.Interpreter;
+import ij.plugin.filter.Analyzer;
 import java.awt.HeadlessException;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -15,6 +16,7 @@ import kiln.command.Catalogue;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
 import kiln.imagej.macro.MacroRun;
+import kiln.imagej.macro.WindowlessResults;
 
 /** The shell's {@code macro} verb. The launchers start it through {@link Headless}. */
 final class MacroRunner {
@@ -30,6 +32,7 @@ final class MacroRunner {
     Path file = Paths.get(arguments.get(0));
     String macro = MacroRun.read(file);
     installCommands();
+    Analyzer.setResultsTable(new WindowlessResults(0));
     Thread.currentThread().setName(MacroRun.THREAD);
     Interpreter interpreter = new Interpreter();
     String error = interpret(interpreter, macro, arguments.size() > 1 ? arguments.get(1) : "");

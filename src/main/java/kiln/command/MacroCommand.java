@@ -119,10 +119,13 @@ public final class MacroCommand extends KilnCommand {
     } else if (image.getStack().isVirtual()) {
       image.setStack(image.getStack().duplicate());
     }
+    // Thresholds and conversions depend on the display range, which was just chosen for viewing.
     if (!image.isComposite() && image.getBitDepth() != 24) {
-      // Converting to 8 bits depends on the display range, which was just chosen for viewing.
       image.setDisplayRange(min, max);
-      if (min >= max) {
+    }
+    for (int channel = image.isComposite() ? image.getNChannels() : 1; channel >= 1; channel--) {
+      image.setC(channel);
+      if (image.getDisplayRangeMin() >= image.getDisplayRangeMax()) {
         image.resetDisplayRange();
       }
     }

@@ -36,6 +36,7 @@ public class MacroTest {
             "name = 'my [1] image.tif'; scale = 21; run('Kiln Reciprocal', 'input=&name scale=[&scale]');",
             "print('variables=' + getPixel(0, 0));",
             "rename('&name'); run('Kiln Reciprocal', \"input='&name'\"); print('quoted=' + getTitle());",
+            "run('Measure'); run('Measure'); run('Measure'); print('rows=' + nResults);",
             "print('argument=' + getArgument()); exit();");
     session.succeeded();
     assertEquals("my [1] image-divided", session.value("active"));
@@ -48,6 +49,7 @@ public class MacroTest {
     assertEquals("two-reciprocal-1", session.value("again"));
     assertEquals("3", session.value("variables"));
     assertEquals("&name-reciprocal", session.value("quoted"));
+    assertEquals("3", session.value("rows"));
     assertEquals("an argument", session.value("argument"));
   }
 

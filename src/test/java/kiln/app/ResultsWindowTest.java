@@ -9,15 +9,11 @@ import ij.Macro;
 import ij.WindowManager;
 import ij.io.FileSaver;
 import ij.measure.ResultsTable;
-import java.io.File;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import kiln.command.run.Outcome;
 import kiln.core.Table;
 import kiln.testing.Folder;
 import kiln.testing.Session;
-import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -27,16 +23,8 @@ public class ResultsWindowTest {
 
   @Test
   public void measurementsSurviveABatchAndAnotherCommand() {
-    TestData.need(
-        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(directory -> new File(directory, "xvfb-run").canExecute()),
-        "xvfb-run");
     new FileSaver(IJ.createImage("", "8-bit white", 5, 4, 1)).saveAsTiff(folder.name("a.tif"));
-    List<String> options =
-        Arrays.asList("-Djava.awt.headless=false", "-Duser.home=" + folder.path());
-    List<String> line = new ArrayList<>(Arrays.asList("xvfb-run", "--auto-servernum"));
-    line.addAll(Session.java(options, InWindow.class));
-    Session.run(new ProcessBuilder(line).directory(folder.getRoot())).succeeded();
+    Session.inWindow(InWindow.class, folder.path()).succeeded();
   }
 
   /** Runs with a display, in the folder of the image. */

@@ -84,6 +84,20 @@ public final class Session {
     return run(new ProcessBuilder(java(javaOptions, Kiln.class, words)));
   }
 
+  /** Runs a main class on a virtual display, with a folder as its home and working folder. */
+  public static Session inWindow(Class<?> main, Path folder) {
+    TestData.need(
+        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
+            .anyMatch(directory -> new File(directory, "xvfb-run").canExecute()),
+        "xvfb-run");
+    List<String> line = new ArrayList<>(Arrays.asList("xvfb-run", "--auto-servernum"));
+    line.addAll(
+        java(
+            Arrays.asList("-Djava.awt.headless=false", QUICK_START, "-Duser.home=" + folder),
+            main));
+    return run(new ProcessBuilder(line).directory(folder.toFile()));
+  }
+
   /** The command line that runs a main class on this class path, with no display. */
   public static List<String> java(List<String> javaOptions, Class<?> main, String... words) {
     return java(javaOptions, main.getName(), words);

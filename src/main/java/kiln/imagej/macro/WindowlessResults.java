@@ -5,9 +5,9 @@ import ij.measure.ResultsTable;
 import kiln.core.Internal;
 
 /**
- * A Results table that keeps its rows in a batch with no display. After each Measure, ImageJ
- * deletes the rows that the Results window lacks, which without a window are all but the last. It
- * leaves a table alone that says it has lost a column.
+ * A Results table that keeps its rows with no display. After each Measure, ImageJ deletes the rows
+ * that the Results window lacks, which without a window are all but the last. It leaves a table
+ * alone that says it has lost a column.
  */
 @Internal
 public final class WindowlessResults extends ResultsTable {
@@ -17,6 +17,15 @@ public final class WindowlessResults extends ResultsTable {
 
   @Override
   public boolean columnDeleted() {
-    return IJ.getInstance() == null && MacroRun.current().isPresent() || super.columnDeleted();
+    boolean windowless = IJ.getInstance() == null && !IJ.isResultsWindow();
+    if (super.columnDeleted() || windowless && MacroRun.current().isPresent()) {
+      return true;
+    }
+    if (windowless && size() > 1) {
+      // Outside a batch ImageJ prints each new row, which it now skips too.
+      System.out.println(getRowAsString(size() - 1));
+      return true;
+    }
+    return false;
   }
 }

@@ -16,11 +16,13 @@ import ij.process.ImageConverter;
 import ij.text.TextPanel;
 import ij.text.TextWindow;
 import java.awt.Color;
+import java.awt.EventQueue;
 import java.awt.HeadlessException;
 import java.awt.Window;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.ReentrantLock;
 import kiln.core.Internal;
 import kiln.core.KilnException;
@@ -54,10 +56,13 @@ public final class Workspace implements AutoCloseable {
       windows.add(WindowManager.getImage(id).getWindow());
     }
     windows.addAll(tables());
-    for (Window window : windows) {
-      window.setVisible(false);
-      WindowManager.removeWindow(window);
+    // A window that gets the focus becomes ImageJ's front one, on which a macro's functions act.
+    windows.forEach(window -> window.setFocusableWindowState(false));
+    windows.forEach(window -> window.setVisible(false));
+    if (!windows.isEmpty() && !EventQueue.isDispatchThread()) {
+      CompletableFuture.runAsync(() -> {}, EventQueue::invokeLater).join();
     }
+    windows.forEach(WindowManager::removeWindow);
     IJ.setTextPanel(null);
   }
 
@@ -124,6 +129,7 @@ public final class Workspace implements AutoCloseable {
     Analyzer.setUnsavedMeasurements(results.size() > 0);
     for (Window window : windows) {
       WindowManager.addWindow(window);
+      window.setFocusableWindowState(true);
       window.setVisible(true);
     }
     hiddenImages.forEach(Interpreter::addBatchModeImage);

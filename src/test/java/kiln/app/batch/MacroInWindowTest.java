@@ -13,7 +13,6 @@ import ij.io.FileSaver;
 import ij.macro.Interpreter;
 import ij.measure.ResultsTable;
 import ij.plugin.frame.RoiManager;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Paths;
@@ -25,7 +24,6 @@ import kiln.command.keys.MacroText;
 import kiln.core.Monitor;
 import kiln.testing.Folder;
 import kiln.testing.Session;
-import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
 
@@ -35,10 +33,6 @@ public class MacroInWindowTest {
 
   @Test
   public void theUsersImagesTablesAndRoisAreLeftAsTheyWere() throws IOException {
-    TestData.need(
-        Arrays.stream(System.getenv("PATH").split(File.pathSeparator))
-            .anyMatch(directory -> new File(directory, "xvfb-run").canExecute()),
-        "xvfb-run");
     for (int i = 1; i <= 5; i++) {
       new FileSaver(IJ.createImage("", "8-bit white", i, 4, 1)).saveAsTiff(folder.name(i + ".tif"));
     }
@@ -50,12 +44,7 @@ public class MacroInWindowTest {
             "w = getWidth(); if (w == 2) x = unknown; if (w == 3) open('absent.tif'); if (w == 4) exit('four');",
             "setBatchMode(false); run('Duplicate...', 'title=copy'); close('\\\\Others');"));
     Files.write(folder.path("stop.ijm"), Arrays.asList("call('ij.macro.Interpreter.abort');"));
-    List<String> options =
-        Arrays.asList(
-            "-Djava.awt.headless=false", "-XX:TieredStopAtLevel=1", "-Duser.home=" + folder.path());
-    List<String> line = new ArrayList<>(Arrays.asList("xvfb-run", "--auto-servernum"));
-    line.addAll(Session.java(options, InWindow.class));
-    Session.run(new ProcessBuilder(line).directory(folder.getRoot())).succeeded();
+    Session.inWindow(InWindow.class, folder.path()).succeeded();
   }
 
   /** Runs with a display, in the folder of the images. */
@@ -74,10 +63,13 @@ public class MacroInWindowTest {
     }
 
     private static void check() throws IOException {
+      ResultsTable notes = new ResultsTable();
+      notes.setValue("x", 0, 42);
+      notes.show("Notes");
       IJ.runMacro(
           "newImage('other', '8-bit black', 9, 9, 1); newImage('mine', '8-bit black', 9, 9, 1);"
               + "makeRectangle(1, 1, 2, 3); Roi.setName('cell'); roiManager('add'); run('Measure');"
-              + "Table.create('Notes'); Table.set('x', 0, 42); Table.update; selectImage('mine');");
+              + "selectImage('mine');");
       ImagePlus mine = WindowManager.getImage("mine");
       List<String> failures = new ArrayList<>();
       String keys = "command=macro inputs=*.tif outputs=out macro=";
