@@ -174,8 +174,9 @@ final class NearDistances implements Job.RangeWorker {
     int most = 0;
     for (int x = from; x < end; x++) {
       if (below[x] < row) {
-        above[x] = background(x, row, -1);
-        below[x] = background(x, row, 1);
+        int at = offset + row * width + x;
+        above[x] = row - stepsToBackground(at, -width, row);
+        below[x] = row + stepsToBackground(at, width, rows - 1 - row);
       }
       int steps = Math.min(REACH + 1, Math.min(row - above[x], below[x] - row));
       costs[length + x - from] = alongY * steps * steps;
@@ -189,14 +190,16 @@ final class NearDistances implements Job.RangeWorker {
     bound = Math.max(bound, Math.min(alongY * most * most, toEnds));
   }
 
-  /** The next row with background in a column, or one that is out of reach if there is none. */
-  private int background(int x, int from, int step) {
-    for (int row = from + step; row >= 0 && row < rows; row += step) {
-      if (marks[offset + row * width + x] == 0) {
-        return row;
-      }
+  /** The steps along a column, of which so many are in the band. With no background it is far. */
+  private int stepsToBackground(int from, int stride, int most) {
+    int steps = 0;
+    int at = from;
+    // One test ends the loop in both cases.
+    while ((steps - most >> 31 & marks[at]) != 0) {
+      steps++;
+      at += stride;
     }
-    return step * (rows + REACH + 1);
+    return steps + (rows + REACH + 1 & -(marks[at] & 0xffff) >> 31);
   }
 
   private void unpack(int at, int from, int end) {
