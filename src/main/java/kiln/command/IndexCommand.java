@@ -17,7 +17,7 @@ import kiln.device.DeviceImage;
 import kiln.device.Scope;
 import kiln.spectral.PreprocessOptions;
 import kiln.spectral.SpectralIndex;
-import kiln.spectral.index.Formula;
+import kiln.spectral.index.BandFormula;
 import org.scijava.command.Command;
 import org.scijava.plugin.Parameter;
 import org.scijava.plugin.Plugin;
@@ -50,7 +50,7 @@ public final class IndexCommand extends CubeCommand {
 
   @Override
   void execute(Run run) {
-    Formula parsed = Formula.parse(formula);
+    BandFormula parsed = BandFormula.parse(formula);
     PreprocessOptions options = preprocessing();
     ImageOutput index = result(run, "index", output);
     withCube(
@@ -78,7 +78,7 @@ public final class IndexCommand extends CubeCommand {
   @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
-    rules.suggest("formula", Formula.names().toArray(new String[0]));
+    rules.suggest("formula", BandFormula.names().toArray(new String[0]));
   }
 
   @Override

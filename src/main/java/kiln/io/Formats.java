@@ -22,6 +22,7 @@ import kiln.io.bioformats.BioFormats;
 import kiln.io.disk.Staging;
 import kiln.io.envi.EnviFormat;
 import kiln.io.image.Companions;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
 import kiln.io.image.ImageWriter;
@@ -29,7 +30,6 @@ import kiln.io.image.InfoJson;
 import kiln.io.image.InfoText;
 import kiln.io.image.OutputFormat;
 import kiln.io.image.OwnFields;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 import kiln.io.tiff.TiffFormat;
 import kiln.io.zarr.ZarrFormat;
@@ -52,7 +52,7 @@ public final class Formats {
 
   /** The format of a file or folder, if it has one. */
   public static Optional<ImageFormat> of(Path file) {
-    Probe probe = new Probe(file);
+    FileProbe probe = new FileProbe(file);
     for (ImageFormat format : ALL) {
       if (format.recognises(probe)) {
         return Optional.of(format);
@@ -99,7 +99,7 @@ public final class Formats {
 
   /** The name by which people know a file's format. */
   public static String nameOf(Path file) {
-    return formatToOpen(file).nameOf(new Probe(file));
+    return formatToOpen(file).nameOf(new FileProbe(file));
   }
 
   /** Refuses selectors after an input's path that no format takes, and malformed numbers. */

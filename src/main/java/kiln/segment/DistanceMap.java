@@ -39,7 +39,7 @@ public final class DistanceMap {
     Planes distances = Planes.allocate(mask.shape(), PixelType.FLOAT32);
     DistanceTransform.run(
         Collections.singletonList(
-            DistanceTransform.distances(mask, Spacing.of(spacing), distances)),
+            DistanceTransform.distances(mask, PixelSides.of(spacing), distances)),
         ScratchImages.HEAP,
         execution);
     return Imgs.wrap(distances, new FloatType());
@@ -52,6 +52,6 @@ public final class DistanceMap {
    *     image} itself.
    */
   public static void of(Scope scope, DeviceImage image, DeviceImage distances, double... spacing) {
-    DistanceTransform.distances(scope, image, Spacing.of(spacing), distances);
+    DistanceTransform.distances(scope, image, PixelSides.of(spacing), distances);
   }
 }

@@ -20,7 +20,7 @@ public final class ExpandOptions {
   public static ExpandOptions by(double pixels) {
     UsageException.require(
         pixels >= 0, "'distance' must be 0 or more, not " + Numbers.format(pixels) + ".");
-    return new ExpandOptions(pixels, false, Spacing.of());
+    return new ExpandOptions(pixels, false, PixelSides.of());
   }
 
   /** Sets whether only the added pixels are kept. */
@@ -30,7 +30,7 @@ public final class ExpandOptions {
 
   /** Sets a pixel's width, height and depth, in any one unit. Only their ratios count. */
   public ExpandOptions withSpacing(double x, double y, double z) {
-    return new ExpandOptions(distance, ring, Spacing.relative(x, y, z));
+    return new ExpandOptions(distance, ring, PixelSides.relative(x, y, z));
   }
 
   @Internal

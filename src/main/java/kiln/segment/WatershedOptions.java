@@ -11,7 +11,7 @@ public final class WatershedOptions {
   /** The staircase of an outline ripples a distance map by less than a pixel. */
   private static final double DISTANCE_TOLERANCE = 1;
 
-  private static final WatershedOptions DEFAULTS = new WatershedOptions(null, 0, Spacing.of());
+  private static final WatershedOptions DEFAULTS = new WatershedOptions(null, 0, PixelSides.of());
 
   private final Double tolerance;
   private final int connectivity;
@@ -45,7 +45,7 @@ public final class WatershedOptions {
 
   /** Sets a pixel's width, height and depth for the distance map. Only their ratios count. */
   public WatershedOptions withSpacing(double x, double y, double z) {
-    return new WatershedOptions(tolerance, connectivity, Spacing.relative(x, y, z));
+    return new WatershedOptions(tolerance, connectivity, PixelSides.relative(x, y, z));
   }
 
   /** The engines' options, for a given relief or else for a distance map. */

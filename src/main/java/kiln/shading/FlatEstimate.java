@@ -16,9 +16,9 @@ import kiln.core.Shape;
 import kiln.core.View;
 import kiln.device.Execution;
 import kiln.device.Scope;
+import kiln.shading.estimate.BinnedFields;
 import kiln.shading.estimate.Binning;
-import kiln.shading.estimate.Fields;
-import kiln.shading.estimate.Grid;
+import kiln.shading.estimate.CoarseGrid;
 import kiln.shading.estimate.ShadingFit;
 import net.imglib2.RandomAccessibleInterval;
 import net.imglib2.img.Img;
@@ -105,7 +105,7 @@ public final class FlatEstimate {
 
   private static FlatEstimate fit(
       BlockSource image, int channels, FlatOptions options, Job job, Binner binner) {
-    Grid grid = new Grid(image.shape());
+    CoarseGrid grid = new CoarseGrid(image.shape());
     long count = image.shape().count() / grid.width / grid.height / channels;
     View fields = View.reshape(image, Shape.of(grid.width, grid.height, channels, count));
     int used = (int) Math.min(count, MOST_FIELDS);
@@ -123,7 +123,7 @@ public final class FlatEstimate {
       float[][] binned = binner.bin(planes, grid, step.part(0, BINNING));
       String prefix = channels > 1 ? "Channel " + (channel + 1) + ": " : "";
       Consumer<String> notes = note -> job.notice(prefix + note);
-      Fields usable = new Fields(grid, binned, notes);
+      BinnedFields usable = new BinnedFields(grid, binned, notes);
       if (usable.values.length == 0) {
         throw new KilnException(
             (prefix + "Every field is mostly zero, negative or missing, so none shows the")
@@ -144,6 +144,6 @@ public final class FlatEstimate {
   }
 
   private interface Binner {
-    float[][] bin(List<BlockSource> planes, Grid grid, Job job);
+    float[][] bin(List<BlockSource> planes, CoarseGrid grid, Job job);
   }
 }

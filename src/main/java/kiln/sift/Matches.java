@@ -1,17 +1,17 @@
 package kiln.sift;
 
 import java.util.stream.IntStream;
-import kiln.sift.engine.Neighbours;
+import kiln.sift.engine.NearestTargets;
 
 /**
  * The pairs of keypoints that pass the ratio test, in the order of the input's keypoints. Several
  * may share a target. It is immutable.
  */
 public final class Matches {
-  private final Neighbours neighbours;
+  private final NearestTargets neighbours;
   private final int[] inputs;
 
-  Matches(Neighbours neighbours, double ratio) {
+  Matches(NearestTargets neighbours, double ratio) {
     this.neighbours = neighbours;
     inputs =
         IntStream.range(0, neighbours.size())

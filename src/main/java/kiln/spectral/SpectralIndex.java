@@ -11,7 +11,7 @@ import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.spectral.engine.Passes;
 import kiln.spectral.engine.Plan;
-import kiln.spectral.index.Formula;
+import kiln.spectral.index.BandFormula;
 import kiln.spectral.index.IndexPlans;
 import net.imglib2.img.Img;
 import net.imglib2.type.numeric.real.FloatType;
@@ -28,7 +28,7 @@ public final class SpectralIndex {
   public static Img<FloatType> of(
       Cube cube, PreprocessOptions options, String formula, Execution execution) {
     Planes values = Planes.allocate(Shape.of(cube.width(), cube.height()), PixelType.FLOAT32);
-    write(cube, options, Formula.parse(formula), values, execution);
+    write(cube, options, BandFormula.parse(formula), values, execution);
     return Imgs.wrap(values, new FloatType());
   }
 
@@ -37,7 +37,7 @@ public final class SpectralIndex {
   public static void write(
       Cube cube,
       PreprocessOptions options,
-      Formula formula,
+      BandFormula formula,
       BlockSink values,
       Execution execution) {
     Passes.write(cube, values, execution, passes -> plan(passes, options, formula));
@@ -54,10 +54,10 @@ public final class SpectralIndex {
       PreprocessOptions options,
       String formula) {
     Passes passes = Passes.over(scope, cube, references);
-    return new DeviceTransform(scope, passes, plan(passes, options, Formula.parse(formula)));
+    return new DeviceTransform(scope, passes, plan(passes, options, BandFormula.parse(formula)));
   }
 
-  private static Plan plan(Passes cube, PreprocessOptions options, Formula formula) {
+  private static Plan plan(Passes cube, PreprocessOptions options, BandFormula formula) {
     return IndexPlans.of(formula, cube.info(), options, cube.job()::notice);
   }
 }

@@ -3,14 +3,14 @@ package kiln.stitch;
 import java.util.List;
 import kiln.core.Internal;
 import kiln.stitch.fit.Pair;
-import kiln.stitch.fit.Placement;
 import kiln.stitch.fit.Scan;
+import kiln.stitch.fit.TilePlacement;
 
 /** Where tiles lie, and how well their overlaps agree on that. It is immutable. */
 public final class Layout {
-  private final Placement placement;
+  private final TilePlacement placement;
 
-  Layout(Placement placement) {
+  Layout(TilePlacement placement) {
     this.placement = placement;
   }
 

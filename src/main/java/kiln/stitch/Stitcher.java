@@ -11,8 +11,8 @@ import kiln.core.UsageException;
 import kiln.device.Execution;
 import kiln.device.Scope;
 import kiln.sift.SiftWorkspace;
-import kiln.stitch.fit.Placement;
 import kiln.stitch.fit.ScanSearch;
+import kiln.stitch.fit.TilePlacement;
 import kiln.stitch.fit.UnknownPositions;
 import kiln.stitch.fuse.Mosaic;
 import kiln.stitch.match.Correlator;
@@ -59,7 +59,7 @@ public final class Stitcher {
     OffsetSearch search = new OffsetSearch(detail, correlator);
     double[][] rough = given != null ? given : roughPositions(detail, search, part.part(0.1, 0.6));
     Job rest = part.part(given != null ? 0.1 : 0.6, 1);
-    Placement first = new Placement(detail.shapes(), rough, given != null, search, rest);
+    TilePlacement first = new TilePlacement(detail.shapes(), rough, given != null, search, rest);
     ScanSearch scans = new ScanSearch(first, detail.shapes(), search, rest);
     return new Layout(
         given == null ? scans.ofAnyGrid() : grid == null ? first : scans.ofGrid(grid[0], grid[1]));

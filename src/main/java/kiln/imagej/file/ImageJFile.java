@@ -16,10 +16,10 @@ import kiln.imagej.ImageInfos;
 import kiln.imagej.Pixels;
 import kiln.io.Formats;
 import kiln.io.bioformats.BioFormats;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ForeignFormat;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageInfo;
-import kiln.io.image.Probe;
 
 /** A file that ImageJ has read. Unlike Kiln's own readers it reads the pixels on opening. */
 final class ImageJFile implements ImageFile {
@@ -118,7 +118,7 @@ final class ImageJFile implements ImageFile {
   }
 
   private static String whyUnreadable(Path file, int type) {
-    Optional<ForeignFormat> foreign = ForeignFormat.of(new Probe(file));
+    Optional<ForeignFormat> foreign = ForeignFormat.of(new FileProbe(file));
     if (foreign.isPresent() && (type == Opener.UNKNOWN || type == Opener.TEXT)) {
       return ("it is in the "
               + foreign.get()

@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import kiln.core.Internal;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ForeignFormat;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
 import kiln.io.image.OutputFormat;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 
 /** Whatever ImageJ and its plugins open, which is tried last, and the PNG that it writes. */
@@ -21,7 +21,7 @@ public final class ImageJFormat implements ImageFormat {
   }
 
   @Override
-  public String nameOf(Probe file) {
+  public String nameOf(FileProbe file) {
     int type = new Opener().getFileType(file.path().toAbsolutePath().toString());
     return type == Opener.UNKNOWN || type == Opener.TEXT
         ? ForeignFormat.of(file).map(ForeignFormat::toString).orElse(name())
@@ -36,7 +36,7 @@ public final class ImageJFormat implements ImageFormat {
   }
 
   @Override
-  public boolean recognises(Probe file) {
+  public boolean recognises(FileProbe file) {
     return file.isFile();
   }
 

@@ -11,9 +11,9 @@ import java.util.stream.Collectors;
 import kiln.core.Internal;
 import kiln.io.disk.FileErrors;
 import kiln.io.image.Axes;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 
 /** MATLAB's .mat files of versions 4 to 7, of which one variable is the image. */
@@ -42,7 +42,7 @@ public final class MatFormat implements ImageFormat {
 
   /** Version 4 has no signature, so it is known by its name. */
   @Override
-  public boolean recognises(Probe file) {
+  public boolean recognises(FileProbe file) {
     return file.has(0, "MATLAB ") && (hasVersion(file, '\1') || hasVersion(file, '\2'))
         || file.isFile() && file.path().toString().toLowerCase(Locale.ROOT).endsWith(EXTENSION);
   }
@@ -59,7 +59,7 @@ public final class MatFormat implements ImageFormat {
   }
 
   private static ImageFile open(Path file, Selectors named) throws IOException {
-    Probe start = new Probe(file);
+    FileProbe start = new FileProbe(file);
     if (hasVersion(start, '\2') || start.has(0, "\u0089HDF")) {
       throw new IOException(
           "it is a MATLAB 7.3 (HDF5) file, which Kiln reads once it is saved with '-v7'");
@@ -121,7 +121,7 @@ public final class MatFormat implements ImageFormat {
         + (variables.size() > MOST_LISTED ? " and more" : "");
   }
 
-  private static boolean hasVersion(Probe file, char version) {
+  private static boolean hasVersion(FileProbe file, char version) {
     return file.has(MARK, "\0" + version + "IM") || file.has(MARK, version + "\0MI");
   }
 }

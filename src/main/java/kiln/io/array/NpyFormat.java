@@ -11,11 +11,11 @@ import kiln.io.disk.FileErrors;
 import kiln.io.disk.RawFile;
 import kiln.io.disk.Staging;
 import kiln.io.image.Axes;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
 import kiln.io.image.ImageWriter;
 import kiln.io.image.OutputFormat;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 
 /** NumPy's .npy files, which hold one array and nothing that describes it. */
@@ -35,7 +35,7 @@ public final class NpyFormat implements ImageFormat {
   }
 
   @Override
-  public boolean recognises(Probe file) {
+  public boolean recognises(FileProbe file) {
     return file.has(0, NpyHeader.SIGNATURE);
   }
 

@@ -7,10 +7,10 @@ import java.util.Collections;
 import java.util.List;
 import kiln.core.Internal;
 import kiln.io.disk.FileErrors;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ForeignFormat;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 
 /** Any file that Bio-Formats takes, other than those that ImageJ has a reader for. */
@@ -39,7 +39,7 @@ public final class BioFormats implements ImageFormat {
   }
 
   @Override
-  public String nameOf(Probe file) {
+  public String nameOf(FileProbe file) {
     try {
       return (String) Library.call(Library.create(Library.READER), "getFormat", idOf(file.path()));
     } catch (IOException e) {
@@ -53,7 +53,7 @@ public final class BioFormats implements ImageFormat {
   }
 
   @Override
-  public boolean recognises(Probe file) {
+  public boolean recognises(FileProbe file) {
     if (!file.isFile() || file.path().toString().matches(IMAGEJS_OWN) || !isPresent()) {
       return false;
     }

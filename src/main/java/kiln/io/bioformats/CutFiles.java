@@ -10,8 +10,8 @@ import java.nio.ByteOrder;
 import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ForeignFormat;
-import kiln.io.image.Probe;
 
 /**
  * Refuses a CZI, ND2 or LIF file that is cut short, as by a copy that was broken off. Bio-Formats
@@ -37,7 +37,7 @@ final class CutFiles {
 
   /** A failure's message is a clause. */
   static void check(Path path) throws IOException {
-    ForeignFormat format = ForeignFormat.of(new Probe(path)).orElse(null);
+    ForeignFormat format = ForeignFormat.of(new FileProbe(path)).orElse(null);
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
       if (format == ForeignFormat.CZI) {
         new CutFiles(file).checkCzi();

@@ -33,7 +33,7 @@ public final class ChunkSink extends OnGrid implements BoxSink, AutoCloseable {
   private final BitSet stored = new BitSet();
   private volatile ChunkSource readBack;
   private ChunkSink half;
-  private Pyramid pyramid;
+  private PyramidLevels pyramid;
 
   /**
    * A sink over a store of at most 2^31 chunks.
@@ -41,10 +41,10 @@ public final class ChunkSink extends OnGrid implements BoxSink, AutoCloseable {
    * @param file the name for messages
    */
   public ChunkSink(Path file, Shape image, Shape chunk, PixelType type, ChunkStore store) {
-    this(file, new Grid(image, chunk, type), store, Runtime.getRuntime().maxMemory() / 10);
+    this(file, new ChunkGrid(image, chunk, type), store, Runtime.getRuntime().maxMemory() / 10);
   }
 
-  ChunkSink(Path file, Grid grid, ChunkStore store, long heapBytes) {
+  ChunkSink(Path file, ChunkGrid grid, ChunkStore store, long heapBytes) {
     super(grid);
     this.file = file;
     this.store = store;
@@ -54,14 +54,14 @@ public final class ChunkSink extends OnGrid implements BoxSink, AutoCloseable {
 
   /**
    * From now on, also writes each chunk at half its width and height to the next of a pyramid's
-   * {@linkplain Pyramid#levels levels}. Those two sizes must be even, or span the image.
+   * {@linkplain PyramidLevels#levels levels}. Those two sizes must be even, or span the image.
    *
    * @param labels whether to take the nearest pixel instead of the mean
    * @param noData a value that stays out of means, or NaN
    */
   public void feed(ChunkSink level, boolean labels, double noData) {
     half = level;
-    pyramid = new Pyramid(labels, noData);
+    pyramid = new PyramidLevels(labels, noData);
     level.room.set(room.get() / 2);
   }
 
@@ -80,7 +80,7 @@ public final class ChunkSink extends OnGrid implements BoxSink, AutoCloseable {
         }
       }
     }
-    Grid.inParallel(completions, Runnable::run);
+    ChunkGrid.inParallel(completions, Runnable::run);
     forgetReads();
   }
 
@@ -91,7 +91,7 @@ public final class ChunkSink extends OnGrid implements BoxSink, AutoCloseable {
 
   /** Stores the chunks that are still incomplete, here and in the smaller levels. */
   public void finish() {
-    Grid.inParallel(new ArrayList<>(incomplete.values()), Chunk::save);
+    ChunkGrid.inParallel(new ArrayList<>(incomplete.values()), Chunk::save);
     if (half != null) {
       half.finish();
     }
@@ -167,7 +167,7 @@ public final class ChunkSink extends OnGrid implements BoxSink, AutoCloseable {
         begin(count < missing);
       }
       if (samples != null) {
-        Grid.copy(box, from, whole, samples);
+        ChunkGrid.copy(box, from, whole, samples);
       } else {
         shelf.write(slot, whole, box, from);
       }
@@ -249,7 +249,7 @@ public final class ChunkSink extends OnGrid implements BoxSink, AutoCloseable {
 
   /** Reads through a cache that any write empties. */
   private final class Written extends OnGrid implements BoxSource {
-    Written(Grid grid) {
+    Written(ChunkGrid grid) {
       super(grid);
     }
 

@@ -51,10 +51,10 @@ public final class ChunkSource extends OnGrid implements BoxSource, AutoCloseabl
    * @throws KilnException if one chunk is too large for the heap
    */
   public ChunkSource(Path file, Shape image, Shape chunk, PixelType type, ChunkReader reader) {
-    this(file, new Grid(image, checked(file, chunk, type), type), reader, ChunkCache.SHARED);
+    this(file, new ChunkGrid(image, checked(file, chunk, type), type), reader, ChunkCache.SHARED);
   }
 
-  ChunkSource(Path file, Grid grid, ChunkReader reader, ChunkCache cache) {
+  ChunkSource(Path file, ChunkGrid grid, ChunkReader reader, ChunkCache cache) {
     super(grid);
     this.file = file;
     this.reader = reader;
@@ -85,7 +85,7 @@ public final class ChunkSource extends OnGrid implements BoxSource, AutoCloseabl
   private static void fetch(List<Chunk> absent, Box box, Block into) {
     // Threads that want the same chunks each take another, and only then wait for the rest.
     List<Chunk> busy = Collections.synchronizedList(new ArrayList<>());
-    Grid.inParallel(
+    ChunkGrid.inParallel(
         absent,
         chunk -> {
           if (chunk.lock.tryLock()) {
@@ -178,7 +178,7 @@ public final class ChunkSource extends OnGrid implements BoxSource, AutoCloseabl
       Block held = samples;
       if (held != null) {
         used = unread.addAndGet(-whole.intersect(box).count()) > 0;
-        Grid.copy(whole, held, box, into);
+        ChunkGrid.copy(whole, held, box, into);
       }
       return held != null;
     }
@@ -191,7 +191,7 @@ public final class ChunkSource extends OnGrid implements BoxSource, AutoCloseabl
             copyFromShelf(box, into, wantedAgain);
           } else {
             Block decoded = decode(index);
-            Grid.copy(whole, decoded, box, into);
+            ChunkGrid.copy(whole, decoded, box, into);
             keep(decoded, wantedAgain);
           }
         }

@@ -6,9 +6,9 @@ import kiln.core.Shape;
 
 /** An image whose shape, type and chunks are those of a grid. */
 abstract class OnGrid implements Samples {
-  final Grid grid;
+  final ChunkGrid grid;
 
-  OnGrid(Grid grid) {
+  OnGrid(ChunkGrid grid) {
     this.grid = grid;
   }
 

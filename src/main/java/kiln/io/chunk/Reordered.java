@@ -26,7 +26,7 @@ public final class Reordered {
    * @param axes the image's axis for each of the array's. Every axis of the image is among them.
    */
   public static ChunkSource of(Path file, BlockSource stored, Shape image, int[] axes) {
-    Grid grid = new Grid(image, chunkOf(image, axes), stored.type());
+    ChunkGrid grid = new ChunkGrid(image, chunkOf(image, axes), stored.type());
     ChunkReader reader =
         (index, into) -> {
           Box inside = grid.inside(index);

@@ -13,12 +13,12 @@ import kiln.io.disk.Spill;
  * temporary file, where any box of it can be read or written.
  */
 final class Shelf implements AutoCloseable {
-  private final Grid grid;
+  private final ChunkGrid grid;
   private final Shape chunk;
   private final BitSet taken = new BitSet();
   private Spill file;
 
-  Shelf(Grid grid) {
+  Shelf(ChunkGrid grid) {
     this.grid = grid;
     chunk = grid.whole(0).shape();
   }
@@ -49,14 +49,14 @@ final class Shelf implements AutoCloseable {
     Box part = whole.intersect(box);
     Block samples = Block.allocate(grid.type(), (int) part.count());
     samples().read(place(slot, whole, part), samples);
-    Grid.copy(part, samples, box, into);
+    ChunkGrid.copy(part, samples, box, into);
   }
 
   /** The reverse of {@link #read}. */
   void write(int slot, Box whole, Box box, Block from) {
     Box part = whole.intersect(box);
     Block samples = Block.allocate(grid.type(), (int) part.count());
-    Grid.copy(box, from, part, samples);
+    ChunkGrid.copy(box, from, part, samples);
     samples().write(place(slot, whole, part), samples);
   }
 

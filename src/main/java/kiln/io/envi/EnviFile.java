@@ -18,9 +18,9 @@ import kiln.io.disk.FileErrors;
 import kiln.io.disk.Gzip;
 import kiln.io.disk.RawFile;
 import kiln.io.disk.SampleType;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageInfo;
-import kiln.io.image.Probe;
 import kiln.spectral.Cube;
 
 /**
@@ -181,7 +181,7 @@ final class EnviFile implements ImageFile {
               refusal + "no raw binary lies beside it. Give Kiln the image's own file", missing)
           : missing;
     }
-    Probe start = new Probe(found);
+    FileProbe start = new FileProbe(found);
     if (container && SIGNATURES.stream().anyMatch(signature -> start.has(0, signature))) {
       throw new KilnException(refusal + found.getFileName() + " is not a raw binary");
     }

@@ -9,13 +9,13 @@ import kiln.core.Internal;
 import kiln.core.PixelType;
 import kiln.io.disk.Staging;
 import kiln.io.image.Companions;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ForeignFormat;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
 import kiln.io.image.ImageWriter;
 import kiln.io.image.InfoText;
 import kiln.io.image.OutputFormat;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 
 /** ENVI, which is opened by its header or its binary, and written under the header's name. */
@@ -38,10 +38,10 @@ public final class EnviFormat implements ImageFormat, OutputFormat {
    * headers .hdr.
    */
   @Override
-  public boolean recognises(Probe file) {
+  public boolean recognises(FileProbe file) {
     return file.isFile()
         && EnviNames.headerOf(file.path())
-            .filter(header -> !ForeignFormat.isAnalyze(new Probe(header)))
+            .filter(header -> !ForeignFormat.isAnalyze(new FileProbe(header)))
             .isPresent();
   }
 

@@ -44,7 +44,7 @@ public enum ForeignFormat {
   }
 
   /** The format whose signature a file has. Bio-Formats reads each of them. */
-  public static Optional<ForeignFormat> of(Probe file) {
+  public static Optional<ForeignFormat> of(FileProbe file) {
     return Arrays.stream(values())
         .filter(format -> file.has(format.offset, format.signature))
         .filter(format -> file.has(format.secondOffset, format.second))
@@ -52,7 +52,7 @@ public enum ForeignFormat {
   }
 
   /** Whether a file is the header of an Analyze or NIfTI pair. */
-  public static boolean isAnalyze(Probe file) {
+  public static boolean isAnalyze(FileProbe file) {
     return file.has(0, ANALYZE.signature) || file.has(0, ANALYZE_BIG_ENDIAN.signature);
   }
 

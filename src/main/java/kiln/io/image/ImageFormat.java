@@ -16,7 +16,7 @@ public interface ImageFormat {
   String name();
 
   /** The name of a file's own format, for a reader of several. */
-  default String nameOf(Probe file) {
+  default String nameOf(FileProbe file) {
     return name();
   }
 
@@ -27,7 +27,7 @@ public interface ImageFormat {
   List<String> extensions();
 
   /** Whether a file or folder is of this format. A damaged one is, so that its fault gets named. */
-  boolean recognises(Probe file);
+  boolean recognises(FileProbe file);
 
   /**
    * Opens a file that this format recognises, without reading its pixels.

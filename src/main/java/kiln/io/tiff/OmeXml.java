@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import kiln.io.disk.FileErrors;
 import kiln.io.disk.TextBytes;
-import kiln.io.image.Probe;
+import kiln.io.image.FileProbe;
 import kiln.io.tiff.page.Directory;
 import kiln.io.tiff.page.TiffFile;
 
@@ -63,7 +63,7 @@ final class OmeXml {
   /** The XML that a file holds itself, as all its text or as a TIFF's description. */
   static OmeXml in(Path path, FileSet files) {
     String text;
-    if (TiffFile.hasSignature(new Probe(path))) {
+    if (TiffFile.hasSignature(new FileProbe(path))) {
       text = files.tiff(path).first().description(OmeXml::isOme);
     } else if (path.toFile().length() > TiffFile.MOST_BYTES) {
       throw files.fault("its metadata is too large for the heap");

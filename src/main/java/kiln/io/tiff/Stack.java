@@ -17,7 +17,7 @@ import kiln.io.image.NoData;
 import kiln.io.tiff.page.Compression;
 import kiln.io.tiff.page.Directory;
 import kiln.io.tiff.page.Page;
-import kiln.io.tiff.page.Segments;
+import kiln.io.tiff.page.SegmentReader;
 import kiln.io.tiff.page.Tag;
 import kiln.spectral.Cube;
 import kiln.spectral.cube.Interleave;
@@ -81,7 +81,7 @@ final class Stack implements AutoCloseable {
     }
     Shape chunk = Shape.of(first.samples(), chunkWidth(), chunkHeight());
     Tiler grid = Tiler.grid(Shape.of(first.width(), first.height()), chunkWidth(), chunkHeight());
-    Segments segments = segments(fill);
+    SegmentReader segments = segments(fill);
     return Optional.of(
         Cube.of(
             chunked(
@@ -113,7 +113,7 @@ final class Stack implements AutoCloseable {
     int depth = together ? first.samples() : 1;
     Shape chunk = Shape.of(chunkWidth(), chunkHeight(), depth);
     Tiler grid = Tiler.grid(shape, chunk.sizes());
-    Segments segments = segments(fill);
+    SegmentReader segments = segments(fill);
     return chunked(
         shape,
         chunk,
@@ -169,10 +169,10 @@ final class Stack implements AutoCloseable {
     return source;
   }
 
-  private Segments segments(double fill) {
+  private SegmentReader segments(double fill) {
     double held = new NoData(fill, type().pixels()).value();
-    Segments segments =
-        new Segments(
+    SegmentReader segments =
+        new SegmentReader(
             Double.isNaN(held)
                     && (type().pixels().isInteger() || !first.directory().has(Tag.GDAL_NO_DATA))
                 ? 0
@@ -188,7 +188,7 @@ final class Stack implements AutoCloseable {
   /** A compressed tile's height, or else as many strips or rows as make a chunk. */
   private long chunkHeight() {
     long rowBytes = (long) first.segmentWidth() * first.interleaved() * type().bytes();
-    long unit = Segments.hasCheapRows(first) ? 1 : first.segmentHeight();
+    long unit = SegmentReader.hasCheapRows(first) ? 1 : first.segmentHeight();
     long rows = unit * Math.max(1, CHUNK_BYTES / unit / rowBytes);
     boolean tiles = first.segmentWidth() < first.width();
     return Math.min(tiles ? Math.min(rows, first.segmentHeight()) : rows, first.height());

@@ -11,10 +11,10 @@ import kiln.core.KilnException;
 import kiln.io.bioformats.BioFormats;
 import kiln.io.image.Axes;
 import kiln.io.image.Companions;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
 import kiln.io.image.OutputFormat;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 import kiln.io.tiff.page.TiffFile;
 
@@ -38,7 +38,7 @@ public final class TiffFormat implements ImageFormat {
   }
 
   @Override
-  public boolean recognises(Probe file) {
+  public boolean recognises(FileProbe file) {
     return TiffFile.hasSignature(file)
         ? !(isVendors(file.path()) && BioFormats.isPresent())
         : file.isFile() && OmeXml.isCompanion(file.path());

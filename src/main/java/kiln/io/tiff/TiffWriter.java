@@ -14,7 +14,7 @@ import kiln.core.Job;
 import kiln.core.PixelType;
 import kiln.core.Shape;
 import kiln.io.chunk.ChunkSink;
-import kiln.io.chunk.Pyramid;
+import kiln.io.chunk.PyramidLevels;
 import kiln.io.disk.FileErrors;
 import kiln.io.disk.RawFile;
 import kiln.io.disk.SampleType;
@@ -25,7 +25,7 @@ import kiln.io.tiff.page.Compression;
 import kiln.io.tiff.page.Directories;
 import kiln.io.tiff.page.FieldType;
 import kiln.io.tiff.page.Fields;
-import kiln.io.tiff.page.Level;
+import kiln.io.tiff.page.LevelWriter;
 import kiln.io.tiff.page.Output;
 import kiln.io.tiff.page.Page;
 
@@ -55,7 +55,7 @@ final class TiffWriter implements ImageWriter {
   private final Path file;
   private final Staging staging;
   private final long limit;
-  private final List<Level> levels = new ArrayList<>();
+  private final List<LevelWriter> levels = new ArrayList<>();
   private Output output;
   private long front;
   private Compression compression;
@@ -179,7 +179,7 @@ final class TiffWriter implements ImageWriter {
 
   private BlockSink inPlace(Shape shape) {
     levels.add(
-        new Level(
+        new LevelWriter(
             shape,
             Shape.of(shape.size(Shape.X), shape.size(Shape.Y)),
             false,
@@ -200,8 +200,10 @@ final class TiffWriter implements ImageWriter {
             : Shape.of(plan.width(), Math.min(rows, plan.height()), samples);
     ChunkSink larger = null;
     for (Shape shape :
-        tiled ? Pyramid.levels(plan.shape(), TILE_SIDE) : Collections.singletonList(plan.shape())) {
-      Level level = new Level(shape, segment, tiled, type, compression, output);
+        tiled
+            ? PyramidLevels.levels(plan.shape(), TILE_SIDE)
+            : Collections.singletonList(plan.shape())) {
+      LevelWriter level = new LevelWriter(shape, segment, tiled, type, compression, output);
       levels.add(level);
       ChunkSink sink = new ChunkSink(file, shape, segment, type.pixels(), level);
       if (larger == null) {

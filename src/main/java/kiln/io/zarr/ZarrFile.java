@@ -28,7 +28,7 @@ final class ZarrFile implements ImageFile {
     if (!Node.isAt(store)) {
       throw new IOException("it has no Zarr metadata, so it may not have been written to the end");
     }
-    List<Path> series = Series.of(new Node(store));
+    List<Path> series = SeriesSearch.of(new Node(store));
     seriesCount = series.size();
     Node image = new Node(series.get(named.index(Selectors.SERIES, seriesCount)));
     Json pyramid = pyramidOf(image);

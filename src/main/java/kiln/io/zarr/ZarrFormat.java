@@ -10,11 +10,11 @@ import kiln.core.Internal;
 import kiln.core.PixelType;
 import kiln.io.disk.Staging;
 import kiln.io.image.Axes;
+import kiln.io.image.FileProbe;
 import kiln.io.image.ImageFile;
 import kiln.io.image.ImageFormat;
 import kiln.io.image.ImageWriter;
 import kiln.io.image.OutputFormat;
-import kiln.io.image.Probe;
 import kiln.io.image.Selectors;
 
 /**
@@ -36,7 +36,7 @@ public final class ZarrFormat implements ImageFormat {
   }
 
   @Override
-  public boolean recognises(Probe file) {
+  public boolean recognises(FileProbe file) {
     Path path = file.path();
     return Files.isDirectory(path)
         ? path.toString().toLowerCase(Locale.ROOT).endsWith(EXTENSION) || Node.isAt(path)

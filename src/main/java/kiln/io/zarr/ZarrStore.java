@@ -23,7 +23,7 @@ import kiln.core.Shape;
 import kiln.io.chunk.ChunkSink;
 import kiln.io.chunk.ChunkSource;
 import kiln.io.chunk.ChunkStore;
-import kiln.io.chunk.Pyramid;
+import kiln.io.chunk.PyramidLevels;
 import kiln.io.disk.FileErrors;
 import kiln.io.disk.NumPyType;
 import kiln.io.disk.Staging;
@@ -52,7 +52,7 @@ public final class ZarrStore {
   private final Path folder;
   private final ImageInfo plan;
   private final boolean v3;
-  private final Compression compression;
+  private final ChunkCompression compression;
   private final List<Shape> levels;
 
   /** The image's axes that the arrays have, slowest first. */
@@ -69,7 +69,7 @@ public final class ZarrStore {
     this.plan = plan;
     v3 = isVersion3(target);
     compression = compressionOf(target);
-    levels = Pyramid.levels(plan.shape(), SMALLEST_LEVEL);
+    levels = PyramidLevels.levels(plan.shape(), SMALLEST_LEVEL);
     axes =
         IntStream.of(Shape.FRAME, Shape.CHANNEL, Shape.SLICE, Shape.Y, Shape.X)
             .filter(axis -> axis <= Shape.Y || plan.shape().size(axis) > 1)
@@ -80,9 +80,9 @@ public final class ZarrStore {
     return target.choice(VERSION, "0.4", "0.5").equals("0.5");
   }
 
-  static Compression compressionOf(Selectors target) {
+  static ChunkCompression compressionOf(Selectors target) {
     String word = target.choice(COMPRESSION, "blosc", "zstd", "deflate", "none");
-    return Compression.valueOf(word.toUpperCase(Locale.ROOT));
+    return ChunkCompression.valueOf(word.toUpperCase(Locale.ROOT));
   }
 
   /** The shape of each level, the full size first. */
@@ -199,7 +199,7 @@ public final class ZarrStore {
   private Map<String, Object> version3(Shape shape) {
     List<Object> codecs = new ArrayList<>();
     codecs.add(extension("bytes", "endian", "little"));
-    if (compression != Compression.NONE) {
+    if (compression != ChunkCompression.NONE) {
       codecs.add(compression.describe(true, plan.type().bytes()));
     }
     return Json.object(

@@ -125,8 +125,8 @@ public final class DeviceFilters extends Filters<DeviceImage> {
   }
 
   @Override
-  int slide(DeviceImage image, Window[] windows, int axis, DeviceImage to) {
-    Window window = windows[axis];
+  int slide(DeviceImage image, AxisFilter[] windows, int axis, DeviceImage to) {
+    AxisFilter window = windows[axis];
     if (window instanceof Weighted) {
       int[] weights = ((Weighted) window).weights;
       Buffer table =

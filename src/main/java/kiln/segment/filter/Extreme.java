@@ -1,7 +1,7 @@
 package kiln.segment.filter;
 
 /** The minimum or the maximum in a window. */
-final class Extreme extends Window {
+final class Extreme extends AxisFilter {
   final boolean highest;
   private final int width;
 

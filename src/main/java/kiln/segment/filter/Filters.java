@@ -176,7 +176,7 @@ public abstract class Filters<I extends Samples> {
   abstract void despeckle(I image, int margin, I to);
 
   /** Filters along an axis, and perhaps the next. Returns the first axis that is still to do. */
-  abstract int slide(I image, Window[] windows, int axis, I to);
+  abstract int slide(I image, AxisFilter[] windows, int axis, I to);
 
   abstract void thin(I image, int[] steps, I to);
 
@@ -193,9 +193,10 @@ public abstract class Filters<I extends Samples> {
   }
 
   /** Runs a pass along x, and then along each further axis on which its window changes anything. */
-  private I alongAxes(I image, IntFunction<Window> windowOfAxis) {
-    Window[] windows = new Window[3];
-    Arrays.setAll(windows, a -> image.shape().size(a) == 1 ? Window.NONE : windowOfAxis.apply(a));
+  private I alongAxes(I image, IntFunction<AxisFilter> windowOfAxis) {
+    AxisFilter[] windows = new AxisFilter[3];
+    Arrays.setAll(
+        windows, a -> image.shape().size(a) == 1 ? AxisFilter.NONE : windowOfAxis.apply(a));
     I current = image;
     for (int axis = 0; axis < windows.length; ) {
       if (axis > 0 && windows[axis].radius == 0) {

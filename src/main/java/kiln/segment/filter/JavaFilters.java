@@ -125,21 +125,22 @@ public final class JavaFilters extends Filters<View> {
   }
 
   @Override
-  int slide(View image, Window[] windows, int axis, View to) {
+  int slide(View image, AxisFilter[] windows, int axis, View to) {
     Shape shape = image.shape();
     int last = axis;
-    if (axis == 0 && Math.max(windows[0].radius, windows[1].radius) <= Slider.MOST_JOINT_RADIUS) {
+    if (axis == 0
+        && Math.max(windows[0].radius, windows[1].radius) <= SlidingFilter.MOST_JOINT_RADIUS) {
       last = 1;
     }
     // The axes before the one across which the pass goes count as one, and so do those after it.
     int across = Math.max(1, last);
     long stride = shape.stride(across);
     long length = shape.size(across);
-    Slider.run(
+    SlidingFilter.run(
         image,
         Shape.of(stride, length, shape.count() / stride / length),
-        axis == 0 ? windows[0] : Window.NONE,
-        last > 0 ? windows[last] : Window.NONE,
+        axis == 0 ? windows[0] : AxisFilter.NONE,
+        last > 0 ? windows[last] : AxisFilter.NONE,
         to,
         job);
     return last + 1;

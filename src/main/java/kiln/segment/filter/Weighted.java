@@ -1,7 +1,7 @@
 package kiln.segment.filter;
 
 /** The sum of the samples in a window, with {@link Gaussian#weights}. */
-final class Weighted extends Window {
+final class Weighted extends AxisFilter {
   final int[] weights;
 
   Weighted(int[] weights) {

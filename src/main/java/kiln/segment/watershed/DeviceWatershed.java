@@ -56,7 +56,7 @@ public final class DeviceWatershed {
     rule = new Heights(flooding, relief, seeds != null);
     LabelOptions all = LabelOptions.defaults();
     connected = flooding.connectivity == 0 ? all : all.withConnectivity(flooding.connectivity);
-    Neighbours around = new Neighbours(grid);
+    Neighbourhood around = new Neighbourhood(grid);
     int[] offsets = around.offsets(grid.width, grid.width * grid.height);
     int[] sides = around.sides();
     neighbourCount = offsets.length;

@@ -26,12 +26,12 @@ final class Drainage {
   private static final int SHORE = 32;
 
   final int[] states;
-  private final Window window;
+  private final PaddedTile window;
   private final int[] offsets;
   private final int[] queue;
 
   /** Takes two arrays of the window's layout: for the states, and for a queue. */
-  Drainage(Window window, int[] states, int[] queue) {
+  Drainage(PaddedTile window, int[] states, int[] queue) {
     this.window = window;
     this.states = states;
     this.queue = queue;

@@ -68,7 +68,9 @@ public final class JavaWatershed {
     long most =
         Math.min(fitting, Math.min(shared, grid.isVolume() ? LARGEST_VOLUME : LARGEST_AREA));
     Shape least = Shape.of(Math.max(2, Math.min(ROW, most / 1024)), 2, 2);
-    tiles = Tiler.fitting(grid.shape(), most, least, Window.MARGIN, Window.MARGIN, Window.MARGIN);
+    tiles =
+        Tiler.fitting(
+            grid.shape(), most, least, PaddedTile.MARGIN, PaddedTile.MARGIN, PaddedTile.MARGIN);
     allTiles = IntStream.range(0, Math.toIntExact(tiles.count())).toArray();
     states = scratch.create(grid.shape(), PixelType.INT32);
     nodes = scratch.create(grid.shape(), PixelType.INT32);
@@ -110,7 +112,7 @@ public final class JavaWatershed {
     int[] seedsFound = rule.seeded ? regions.floors() : new int[0];
     if (rule.merges()) {
       int[] roots = regions.roots();
-      List<Passes> passes = Arrays.asList(new Passes[allTiles.length]);
+      List<BasinPasses> passes = Arrays.asList(new BasinPasses[allTiles.length]);
       visit(allTiles, job.part(0.7, 0.9), (worker, tile) -> passes.set(tile, worker.passes(roots)));
       regions.spill(passes, rule, job);
     }
@@ -188,7 +190,7 @@ public final class JavaWatershed {
 
   /** The arrays for one tile at a time, and each pass's work on it. */
   private final class Worker {
-    final Window window = new Window(grid, tiles);
+    final PaddedTile window = new PaddedTile(grid, tiles);
     private final int[] heights = window.newArray();
     private final int[] labels = seeds == null ? null : window.newArray();
     private final int[] queue = window.newArray();
@@ -240,7 +242,7 @@ public final class JavaWatershed {
       basins.joinAcrossSides(labels);
     }
 
-    Passes passes(int[] roots) {
+    BasinPasses passes(int[] roots) {
       window.load(nodes, TileBasins.NONE, basins.nodes);
       return basins.findPasses(roots, window.someHeights(relief, rule), rule);
     }

@@ -62,14 +62,14 @@ final class Regions {
   }
 
   /** Joins every shallow region to the one behind its lowest pass, until none is left. */
-  void spill(List<Passes> all, Heights rule, Job job) {
+  void spill(List<BasinPasses> all, Heights rule, Job job) {
     int[] heights = new int[count];
     long[] orders = new long[count];
     int[] targets = new int[count];
     for (boolean joined = true; joined; job.checkCancelled()) {
       int[] roots = roots();
       Arrays.fill(targets, -1);
-      for (Passes passes : all) {
+      for (BasinPasses passes : all) {
         passes.retain(
             (a, b, height, order) -> {
               boolean useful = false;
@@ -78,7 +78,7 @@ final class Regions {
                 if (rule.isShallow(floors[region], height)) {
                   useful = true;
                   if (targets[region] < 0
-                      || Passes.precedes(height, order, heights[region], orders[region])) {
+                      || BasinPasses.precedes(height, order, heights[region], orders[region])) {
                     heights[region] = height;
                     orders[region] = order;
                     targets[region] = side == 0 ? b : a;

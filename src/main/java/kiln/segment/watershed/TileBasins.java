@@ -13,7 +13,7 @@ final class TileBasins {
   /** Each pixel's node. */
   final int[] nodes;
 
-  private final Window window;
+  private final PaddedTile window;
   private final Drainage drainage;
   private final Regions regions;
   private final int[] offsets;
@@ -38,7 +38,7 @@ final class TileBasins {
   private int linked;
 
   /** Takes two arrays of the window's layout: for the nodes, and for a stack. */
-  TileBasins(Window window, Drainage drainage, Regions regions, int[] nodes, int[] stack) {
+  TileBasins(PaddedTile window, Drainage drainage, Regions regions, int[] nodes, int[] stack) {
     this.window = window;
     this.drainage = drainage;
     this.regions = regions;
@@ -90,8 +90,8 @@ final class TileBasins {
   }
 
   /** The passes to later pixels that a basin could spill over. */
-  Passes findPasses(int[] roots, IntUnaryOperator heights, Heights rule) {
-    Passes passes = new Passes();
+  BasinPasses findPasses(int[] roots, IntUnaryOperator heights, Heights rule) {
+    BasinPasses passes = new BasinPasses();
     for (int row : window.rows) {
       int end = row + window.width;
       for (int pixel = nextBorder(row, end); pixel < end; pixel = nextBorder(pixel + 1, end)) {
@@ -184,7 +184,7 @@ final class TileBasins {
   }
 
   private void offer(
-      Passes passes, int[] roots, IntUnaryOperator heights, Heights rule, int pixel) {
+      BasinPasses passes, int[] roots, IntUnaryOperator heights, Heights rule, int pixel) {
     int own = roots[nodes[pixel]];
     int ownHeight = Heights.OUTSIDE;
     for (int n = 0; n < offsets.length; n++) {

@@ -25,7 +25,7 @@ public final class Binning {
 
   private Binning() {}
 
-  public static float[][] onHost(List<BlockSource> fields, Grid grid, Job job) {
+  public static float[][] onHost(List<BlockSource> fields, CoarseGrid grid, Job job) {
     float[][] means = new float[fields.size()][];
     long bytesEach = 12L * grid.width * (grid.height / grid.rows + 1);
     int threads = (int) Math.max(1, Math.min(Job.threads(), job.budget().available() / bytesEach));
@@ -39,7 +39,7 @@ public final class Binning {
     return means;
   }
 
-  public static float[][] onDevice(List<BlockSource> fields, Grid grid, Scope scope) {
+  public static float[][] onDevice(List<BlockSource> fields, CoarseGrid grid, Scope scope) {
     PixelType stored = fields.get(0).type();
     PixelType type = stored == PixelType.FLOAT64 ? PixelType.FLOAT32 : stored;
     Program program = Program.of("shading/bin.cl").define("PIXEL", type.openClName());
@@ -79,7 +79,7 @@ public final class Binning {
   }
 
   /** Each cell's sum, then its number of pixels. */
-  private static float[] sums(BlockSource field, Grid grid, Scratch scratch) {
+  private static float[] sums(BlockSource field, CoarseGrid grid, Scratch scratch) {
     float[] sums = new float[2 * grid.cells()];
     float[] values = new float[grid.width];
     for (int row = 0; row < grid.rows; row++) {

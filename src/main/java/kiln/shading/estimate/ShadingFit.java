@@ -44,7 +44,7 @@ public final class ShadingFit {
   /** Above this likely error, a dark field does more harm than good. */
   private static final double MOST_DARK_DOUBT = 0.06;
 
-  private final Fields fields;
+  private final BinnedFields fields;
   private final FlatOptions options;
   private final Job job;
   private final Smoother plain;
@@ -63,7 +63,7 @@ public final class ShadingFit {
   /** The flat's likely mean error. */
   private double doubt;
 
-  public ShadingFit(Fields fields, FlatOptions options, Consumer<String> notes, Job job) {
+  public ShadingFit(BinnedFields fields, FlatOptions options, Consumer<String> notes, Job job) {
     this.fields = fields;
     this.options = options;
     this.job = job;
@@ -114,7 +114,9 @@ public final class ShadingFit {
     dark = new double[cells];
     double[] medians = new double[cells];
     forCells(
-        cell -> medians[cell] = Fields.median(count, i -> fields.values[i][cell] / brightness[i]));
+        cell ->
+            medians[cell] =
+                BinnedFields.median(count, i -> fields.values[i][cell] / brightness[i]));
     setFlat(plain.smooth(medians));
   }
 

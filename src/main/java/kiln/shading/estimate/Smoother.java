@@ -14,18 +14,18 @@ final class Smoother {
   /** The lengths among which cross-validation chooses, in percent of a field's side. */
   private static final double[] LENGTHS = {1, 1.5, 2, 3, 4.5, 6, 9, 14, 20};
 
-  private final Grid grid;
+  private final CoarseGrid grid;
   private final double[][] across;
   private final double[][] down;
 
-  Smoother(Grid grid, double percent) {
+  Smoother(CoarseGrid grid, double percent) {
     this.grid = grid;
     across = factor(grid.columns, percent);
     down = factor(grid.rows, percent);
   }
 
   /** The smoother with which each of two independent estimates of a map best predicts the other. */
-  static Smoother crossValidated(Grid grid, double[] first, double[] second) {
+  static Smoother crossValidated(CoarseGrid grid, double[] first, double[] second) {
     Smoother best = null;
     double least = Double.POSITIVE_INFINITY;
     for (double length : LENGTHS) {

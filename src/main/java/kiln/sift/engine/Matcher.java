@@ -9,5 +9,5 @@ import kiln.core.Job;
  */
 @Internal
 public interface Matcher {
-  Neighbours nearest(Descriptors inputs, Descriptors targets, Job job);
+  NearestTargets nearest(Descriptors inputs, Descriptors targets, Job job);
 }

@@ -6,7 +6,7 @@ import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.sift.engine.Descriptors;
 import kiln.sift.engine.Matcher;
-import kiln.sift.engine.Neighbours;
+import kiln.sift.engine.NearestTargets;
 
 /**
  * Matches descriptors on all cores, using |a - b|^2 = |a|^2 + |b|^2 - 2 a.b. A block of targets is
@@ -19,8 +19,8 @@ public final class JavaMatcher implements Matcher {
   private static final int MIN_INPUTS = 64;
 
   @Override
-  public Neighbours nearest(Descriptors inputs, Descriptors targets, Job job) {
-    Neighbours found = new Neighbours(inputs.count);
+  public NearestTargets nearest(Descriptors inputs, Descriptors targets, Job job) {
+    NearestTargets found = new NearestTargets(inputs.count);
     int inputsPerTask =
         Math.max(MIN_INPUTS, Math.min(1024, found.size() / (2 * Job.threads()) + 1));
     job.forRanges(
@@ -67,7 +67,7 @@ public final class JavaMatcher implements Matcher {
       }
     }
 
-    void compare(Descriptors inputs, int input, Neighbours found) {
+    void compare(Descriptors inputs, int input, NearestTargets found) {
       byte[] page = inputs.page(input);
       System.arraycopy(norms, 0, sums, 0, count);
       int norm = 0;

@@ -15,7 +15,7 @@ import kiln.device.Scope;
 import kiln.device.Traits;
 import kiln.sift.engine.Descriptors;
 import kiln.sift.engine.Matcher;
-import kiln.sift.engine.Neighbours;
+import kiln.sift.engine.NearestTargets;
 
 /**
  * Matches descriptors on an OpenCL device. Inputs and targets are cut into pieces that fit in
@@ -64,18 +64,18 @@ public final class OpenClMatcher implements Matcher {
   }
 
   @Override
-  public Neighbours nearest(Descriptors inputs, Descriptors targets, Job job) {
+  public NearestTargets nearest(Descriptors inputs, Descriptors targets, Job job) {
     return nearest(uploading(inputs), inputs.count, uploading(targets), targets.count, job);
   }
 
   /** As for descriptors on the host, with images that hold one in each row. */
-  public Neighbours nearest(DeviceImage inputs, DeviceImage targets, Job job) {
+  public NearestTargets nearest(DeviceImage inputs, DeviceImage targets, Job job) {
     return nearest(inPlace(inputs), rows(inputs), inPlace(targets), rows(targets), job);
   }
 
-  private Neighbours nearest(
+  private NearestTargets nearest(
       PieceLoader inputs, int inputCount, PieceLoader targets, int targetCount, Job job) {
-    Neighbours found = new Neighbours(inputCount);
+    NearestTargets found = new NearestTargets(inputCount);
     int piece = maxPiece;
     while (piece > MIN_PIECE && bytesFor(piece) > parent.largestBuffer()) {
       piece /= 2;

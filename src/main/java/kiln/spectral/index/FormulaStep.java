@@ -8,7 +8,7 @@ import kiln.device.Program;
 import kiln.device.Scope;
 import kiln.spectral.engine.PixelStep;
 
-/** Computes a {@link Formula}. A pixel that lacks one of the formula's bands gets NaN. */
+/** Computes a {@link BandFormula}. A pixel that lacks one of the formula's bands gets NaN. */
 final class FormulaStep implements PixelStep {
   private static final Program FORMULA = Program.of("spectral/formula.cl");
   private static final int GROUP = 128;
@@ -26,7 +26,7 @@ final class FormulaStep implements PixelStep {
    * @param planes the input for each of the formula's bands
    * @param scale what the inputs are divided by
    */
-  FormulaStep(Formula formula, int[] planes, double scale) {
+  FormulaStep(BandFormula formula, int[] planes, double scale) {
     this.scale = (float) scale;
     operations = formula.operations.toArray(new Operation[0]);
     arguments = new int[operations.length];
@@ -51,7 +51,7 @@ final class FormulaStep implements PixelStep {
 
   @Override
   public Loop onJava(int length) {
-    float[][] stack = new float[Formula.MAX_DEPTH][length];
+    float[][] stack = new float[BandFormula.MAX_DEPTH][length];
     return (inputs, outputs, pixels) -> {
       float[] result = outputs[0];
       Arrays.fill(result, 0, pixels, 0);

@@ -27,7 +27,7 @@ public final class IndexPlans {
 
   /** The plan with one plane. Without a filter or the like, it reads only the formula's bands. */
   public static Plan of(
-      Formula formula, CubeInfo cube, PreprocessOptions options, Consumer<String> notes) {
+      BandFormula formula, CubeInfo cube, PreprocessOptions options, Consumer<String> notes) {
     Recipe recipe = Recipe.of(cube, options);
     int[] kept = recipe.kept();
     int[] named = formula.bands.stream().mapToInt(name -> find(name, cube, kept, notes)).toArray();

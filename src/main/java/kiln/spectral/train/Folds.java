@@ -125,7 +125,7 @@ final class Folds {
 
   /** A region goes whole to the tile of its centre, unless other classes lie scattered in it. */
   private Object groupOf(LabelledPixel pixel, int stripe) {
-    Region region = pixel.region();
+    LabelledRegion region = pixel.region();
     switch (units.get(pixel.value)) {
       case CUBE:
         return pixel.cube;

@@ -26,14 +26,14 @@ final class LabelScan {
     Scratch roiRows = new Scratch();
     // Pixels join if they have one owner, which is their ROI, or with no ROIs their class. These
     // arrays describe the previous row, with a margin on each side, so column x is at x + 1.
-    Region[] above = new Region[width + 2];
+    LabelledRegion[] above = new LabelledRegion[width + 2];
     double[] ownersAbove = new double[width + 2];
     for (int y = 0; y < cube.cube().height(); y++) {
       job.checkCancelled();
       long start = (long) y * width;
       Block values = labelRows.read(cube.labels(), start, width);
       Block rois = cube.regions() == null ? values : roiRows.read(cube.regions(), start, width);
-      Region[] row = new Region[width + 2];
+      LabelledRegion[] row = new LabelledRegion[width + 2];
       double[] owners = new double[width + 2];
       for (int x = 0; x < width; x++) {
         int value = classValue(values.get(x));
@@ -42,7 +42,7 @@ final class LabelScan {
         }
         double owner = rois.get(x);
         boolean continuesLeft = owners[x] == owner;
-        Region region = continuesLeft ? row[x] : new Region();
+        LabelledRegion region = continuesLeft ? row[x] : new LabelledRegion();
         for (int dx = 0; dx < 3; dx++) {
           if (ownersAbove[x + dx] == owner) {
             above[x + dx].join(region);

@@ -19,9 +19,9 @@ final class LabelledPixel {
   /** How many labelled pixels it stands for, which is more than 1 in a thinned class. */
   double weight = 1;
 
-  private final Region region;
+  private final LabelledRegion region;
 
-  LabelledPixel(int cube, int x, int y, int value, Region region) {
+  LabelledPixel(int cube, int x, int y, int value, LabelledRegion region) {
     this.cube = cube;
     this.x = x;
     this.y = y;
@@ -29,7 +29,7 @@ final class LabelledPixel {
     this.region = region;
   }
 
-  Region region() {
+  LabelledRegion region() {
     return region.root();
   }
 

@@ -25,13 +25,13 @@ public final class ScanSearch {
   /** Of the scans that explain the matches equally well, this many are measured in full. */
   private static final int MAX_TRIALS = 3;
 
-  private final Placement first;
+  private final TilePlacement first;
   private final Shape[] shapes;
   private final OffsetSearch search;
   private final Job job;
   private final List<Link> links;
 
-  public ScanSearch(Placement first, Shape[] shapes, OffsetSearch search, Job job) {
+  public ScanSearch(TilePlacement first, Shape[] shapes, OffsetSearch search, Job job) {
     this.first = first;
     this.shapes = shapes;
     this.search = search;
@@ -45,13 +45,13 @@ public final class ScanSearch {
   }
 
   /** The best placement for tiles that came with no positions. It may be the first. */
-  public Placement ofAnyGrid() {
+  public TilePlacement ofAnyGrid() {
     boolean whole = IntStream.range(0, shapes.length).allMatch(first::isMatched);
     return whole ? first : best(Scan.all(shapes.length), first.used());
   }
 
   /** The best placement for a grid that was given, in any order and with its sides swapped. */
-  public Placement ofGrid(int columns, int rows) {
+  public TilePlacement ofGrid(int columns, int rows) {
     BitSet detailed = new BitSet();
     for (Link link : links) {
       detailed.set(link.a);
@@ -64,7 +64,7 @@ public final class ScanSearch {
     scans.removeIf(scan -> scan.length != columns && scan.length != rows);
     List<Link> probes = new ArrayList<>();
     scans.forEach(scan -> probes.addAll(probes(scan, detailed)));
-    Placement.forEach(probes, job, link -> link.offset = search.anywhere(link.a, link.b));
+    TilePlacement.forEach(probes, job, link -> link.offset = search.anywhere(link.a, link.b));
     probes.stream().filter(Link::isFirm).forEach(links::add);
     return best(scans, first.used() + Math.max(1, first.used() / 10));
   }
@@ -86,19 +86,20 @@ public final class ScanSearch {
         across.add(probe);
       }
     }
-    return Placement.spread(across, PROBES);
+    return TilePlacement.spread(across, PROBES);
   }
 
   /** The placement by a scan that uses the most pairs, or the first if none uses enough. */
-  private Placement best(List<Scan> scans, int enough) {
-    double[] radius = Placement.radius(shapes[0]);
+  private TilePlacement best(List<Scan> scans, int enough) {
+    double[] radius = TilePlacement.radius(shapes[0]);
     int[] explained = scans.stream().mapToInt(scan -> scan.learn(links, radius)).toArray();
     int most = IntStream.of(explained).max().orElse(0);
-    Placement best = first;
+    TilePlacement best = first;
     for (int i = 0, trials = 0; i < scans.size() && trials < MAX_TRIALS; i++) {
       if (most > 0 && explained[i] == most && most >= MIN_SHARE * links.size()) {
         trials++;
-        Placement trial = new Placement(shapes, scans.get(i), first.positions()[0], search, job);
+        TilePlacement trial =
+            new TilePlacement(shapes, scans.get(i), first.positions()[0], search, job);
         best = trial.used() >= (best == first ? enough : best.used() + 1) ? trial : best;
       }
     }

@@ -29,7 +29,7 @@ public final class UnknownPositions {
 
   private UnknownPositions(Shape[] shapes, Job job) {
     int tiles = shapes.length;
-    radius = Placement.radius(shapes[0]);
+    radius = TilePlacement.radius(shapes[0]);
     this.job = job;
     positions = new double[tiles][3];
     groups = new Groups(tiles);
@@ -44,7 +44,7 @@ public final class UnknownPositions {
         Long.MAX_VALUE);
     found.join(
         round -> {
-          Placement.forEach(
+          TilePlacement.forEach(
               round, job.quiet(), link -> link.offset = search.anywhere(link.a, link.b));
           round.removeIf(link -> !link.isFirm());
         },
@@ -57,7 +57,7 @@ public final class UnknownPositions {
   private static Offset confirmed(
       Link link, Shape[] shapes, KeypointSearch keypoints, OffsetSearch search) {
     double[] rough = keypoints.offset(link.a, link.b);
-    double[] radius = Placement.radius(shapes[link.a]);
+    double[] radius = TilePlacement.radius(shapes[link.a]);
     radius[2] = Math.max(shapes[link.a].size(2), shapes[link.b].size(2));
     return rough == null ? null : search.near(link.a, link.b, rough, radius);
   }

@@ -44,7 +44,7 @@ public class ChunksTest {
     for (int trial = 0; trial < 60; trial++) {
       PixelType type = PixelType.values()[trial % PixelType.values().length];
       Shape shape = Shape.of(sizes(random, 30, 20, 3, 5));
-      Grid grid = new Grid(shape, Shape.of(sizes(random, 16, 16, 2, 4)), type);
+      ChunkGrid grid = new ChunkGrid(shape, Shape.of(sizes(random, 16, 16, 2, 4)), type);
       Planes image = Images.random(type, shape, trial);
       Tiler tiles = Tiler.grid(shape, sizes(random, 40, 9, 2, 3));
       List<Box> boxes = new ArrayList<>();
@@ -66,7 +66,7 @@ public class ChunksTest {
 
   @Test
   public void samplesCanBeReadEarlyAndWrittenAgain() {
-    Grid grid = new Grid(Shape.of(4, 2), Shape.of(2, 2), PixelType.UINT8);
+    ChunkGrid grid = new ChunkGrid(Shape.of(4, 2), Shape.of(2, 2), PixelType.UINT8);
     for (long heap : new long[] {0, 100}) {
       Memory store = new Memory();
       try (ChunkSink sink = new ChunkSink(NAME, grid, store, heap)) {
@@ -94,7 +94,7 @@ public class ChunksTest {
 
   @Test
   public void anInterruptedReadLeavesTheImageReadable() {
-    Grid grid = new Grid(Shape.of(2, 8), Shape.of(1, 8), PixelType.UINT8);
+    ChunkGrid grid = new ChunkGrid(Shape.of(2, 8), Shape.of(1, 8), PixelType.UINT8);
     ChunkReader reader = (index, into) -> Arrays.fill(into.bytes(), (byte) index);
     try (ChunkSource source = new ChunkSource(NAME, grid, reader, new ChunkCache(1))) {
       Runnable sweep =
@@ -114,7 +114,7 @@ public class ChunksTest {
   @Test
   public void levelsAreMeansWithoutMissingDataOrTheNearestLabels() {
     Shape shape = Shape.of(37, 21, 2);
-    List<Shape> levels = Pyramid.levels(shape, 10);
+    List<Shape> levels = PyramidLevels.levels(shape, 10);
     assertEquals(Arrays.asList(shape, Shape.of(19, 11, 2), Shape.of(10, 6, 2)), levels);
     for (PixelType type : PixelType.values()) {
       for (int mode = 0; mode < 3; mode++) {
@@ -195,7 +195,7 @@ public class ChunksTest {
 
   /** Reads 16 chunks of 8 slices row by row, and counts how often one is decoded. */
   private static int decodesByRows(long cacheBytes, boolean parallel) {
-    Grid grid = new Grid(Shape.of(64, 64, 1, 8), Shape.of(16, 16, 1, 8), PixelType.UINT8);
+    ChunkGrid grid = new ChunkGrid(Shape.of(64, 64, 1, 8), Shape.of(16, 16, 1, 8), PixelType.UINT8);
     AtomicInteger decodes = new AtomicInteger();
     ChunkReader reader =
         (index, into) -> {

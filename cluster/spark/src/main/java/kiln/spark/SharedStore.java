@@ -16,7 +16,7 @@ import kiln.core.Shape;
 import kiln.core.Tiler;
 import kiln.io.chunk.ChunkSink;
 import kiln.io.chunk.ChunkSource;
-import kiln.io.chunk.Pyramid;
+import kiln.io.chunk.PyramidLevels;
 import kiln.io.disk.FileErrors;
 import kiln.io.disk.Folders;
 import kiln.io.disk.SampleType;
@@ -93,7 +93,7 @@ final class SharedStore implements Serializable {
                 half.with(Shape.X, 2 * half.min(Shape.X), 2 * half.size(Shape.X))
                     .with(Shape.Y, 2 * half.min(Shape.Y), 2 * half.size(Shape.Y))
                     .intersect(Box.of(larger.shape()));
-            Pyramid pyramid = new Pyramid(labels, Double.NaN);
+            PyramidLevels pyramid = new PyramidLevels(labels, Double.NaN);
             Tiler chunks = Tiler.grid(whole.shape(), larger.chunk().sizes());
             Block samples = Block.allocate(type, (int) chunks.core(0).count());
             for (long chunk = 0; chunk < chunks.count(); chunk++) {

@@ -17,7 +17,7 @@ public final class Directories {
   private final ByteArrayOutputStream unwritten = new ByteArrayOutputStream();
   private final Output output;
   private final long front;
-  private final List<Level> levels;
+  private final List<LevelWriter> levels;
   private final Fields shared;
   private final Fields first;
 
@@ -28,7 +28,8 @@ public final class Directories {
    * @param shared the fields of every page
    * @param first the further fields of the first page
    */
-  public Directories(Output output, long front, List<Level> levels, Fields shared, Fields first) {
+  public Directories(
+      Output output, long front, List<LevelWriter> levels, Fields shared, Fields first) {
     this.output = output;
     this.front = front;
     this.levels = levels;

@@ -17,7 +17,7 @@ import kiln.core.Shape;
 import kiln.io.disk.FileErrors;
 import kiln.io.disk.RawFile;
 import kiln.io.disk.SampleType;
-import kiln.io.image.Probe;
+import kiln.io.image.FileProbe;
 
 /** One classic or BigTIFF file: its bytes, and the chain of its directories. */
 @Internal
@@ -65,7 +65,7 @@ public final class TiffFile implements AutoCloseable {
     }
   }
 
-  public static boolean hasSignature(Probe file) {
+  public static boolean hasSignature(FileProbe file) {
     return file.has(0, "II*\0")
         || file.has(0, "MM\0*")
         || file.has(0, "II+\0")
@@ -199,7 +199,7 @@ public final class TiffFile implements AutoCloseable {
   }
 
   private void readHeader() {
-    if (!hasSignature(new Probe(path))) {
+    if (!hasSignature(new FileProbe(path))) {
       throw fault("it is not a TIFF file");
     }
     order = bytes(0, 1).get() == 'I' ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN;

@@ -25,7 +25,7 @@ import kiln.io.disk.Spill;
  * heap is expanded once into a temporary file, and its rows are then read from there.
  */
 @Internal
-public final class Segments implements AutoCloseable {
+public final class SegmentReader implements AutoCloseable {
   private static final int BUFFER = 1 << 18;
 
   /** Larger segments go through the temporary file. Every thread may hold one a few times over. */
@@ -38,7 +38,7 @@ public final class Segments implements AutoCloseable {
   private long spilled;
 
   /** Segments that the file leaves out hold this value. */
-  public Segments(double fill) {
+  public SegmentReader(double fill) {
     this.fill = fill;
   }
 

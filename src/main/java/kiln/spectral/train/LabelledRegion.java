@@ -1,26 +1,26 @@
 package kiln.spectral.train;
 
 /** Connected labelled pixels of one class and one ROI. Regions are merged by union-find. */
-final class Region {
+final class LabelledRegion {
   /** A region counts as a speck beside one that has this many times its pixels. */
   private static final int SPECK = 10;
 
-  private Region parent = this;
+  private LabelledRegion parent = this;
   private long pixels;
   private long sumX;
   private long sumY;
   private boolean speckled;
 
   void add(int x, int y) {
-    Region root = root();
+    LabelledRegion root = root();
     root.pixels++;
     root.sumX += x;
     root.sumY += y;
   }
 
-  void join(Region other) {
-    Region root = root();
-    Region joined = other.root();
+  void join(LabelledRegion other) {
+    LabelledRegion root = root();
+    LabelledRegion joined = other.root();
     if (joined != root) {
       joined.parent = root;
       root.pixels += joined.pixels;
@@ -30,8 +30,8 @@ final class Region {
   }
 
   /** The region that this one has become part of. The methods below are for such roots. */
-  Region root() {
-    Region root = this;
+  LabelledRegion root() {
+    LabelledRegion root = this;
     while (root.parent != root) {
       root.parent = root.parent.parent;
       root = root.parent;
@@ -40,7 +40,7 @@ final class Region {
   }
 
   /** Records that two complete regions of different classes touch. */
-  void touch(Region other) {
+  void touch(LabelledRegion other) {
     speckled |= pixels >= SPECK * other.pixels;
     other.speckled |= other.pixels >= SPECK * pixels;
   }

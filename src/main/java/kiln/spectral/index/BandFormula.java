@@ -25,7 +25,7 @@ import org.scijava.parsington.Variable;
  * no text of a user's is ever compiled or run.
  */
 @Internal
-public final class Formula {
+public final class BandFormula {
   /** The most values that wait on the stack, as in {@code formula.cl}. */
   static final int MAX_DEPTH = 16;
 
@@ -67,7 +67,7 @@ public final class Formula {
 
   private int depth;
 
-  private Formula() {}
+  private BandFormula() {}
 
   /** The indices that a formula may name. */
   public static List<String> names() {
@@ -75,10 +75,10 @@ public final class Formula {
   }
 
   /** Parses a formula, and refuses anything but arithmetic on at least one band. */
-  public static Formula parse(String text) {
+  public static BandFormula parse(String text) {
     UsageException.require(
         text.length() <= MAX_LENGTH, "A 'formula' may have at most " + MAX_LENGTH + " characters.");
-    Formula formula = new Formula();
+    BandFormula formula = new BandFormula();
     formula.add(tree(text));
     UsageException.require(
         !formula.bands.isEmpty(), "The 'formula' names no band, such as R800 or B12.");

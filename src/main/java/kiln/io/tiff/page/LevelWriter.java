@@ -17,7 +17,7 @@ import kiln.io.disk.SampleType;
  * their places beforehand. The others go to the file's end as they become complete.
  */
 @Internal
-public final class Level implements ChunkStore {
+public final class LevelWriter implements ChunkStore {
   private final Shape shape;
   private final Shape segment;
   private final boolean tiled;
@@ -32,7 +32,7 @@ public final class Level implements ChunkStore {
   private int joined = 1;
 
   /** The segment's shape is along x, y and the samples of a pixel. */
-  public Level(
+  public LevelWriter(
       Shape shape,
       Shape segment,
       boolean tiled,

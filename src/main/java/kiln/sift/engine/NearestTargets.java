@@ -8,7 +8,7 @@ import kiln.core.Internal;
  * may offer targets to different inputs at once.
  */
 @Internal
-public final class Neighbours {
+public final class NearestTargets {
   /** The distance to a neighbour that has not been found. */
   private static final int NONE = Integer.MAX_VALUE;
 
@@ -16,7 +16,7 @@ public final class Neighbours {
   private final int[] best;
   private final int[] second;
 
-  public Neighbours(int size) {
+  public NearestTargets(int size) {
     nearest = new int[size];
     best = new int[size];
     Arrays.fill(best, NONE);

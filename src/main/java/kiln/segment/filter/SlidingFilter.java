@@ -10,7 +10,7 @@ import kiln.core.View;
  * One thread's part in a pass that filters along rows and then across them. It goes down a tile row
  * by row, so that what lies between the two filters never leaves the processor's cache.
  */
-final class Slider implements Job.Worker {
+final class SlidingFilter implements Job.Worker {
   /** Up to this radius, the rows that two filters share fit the cache. */
   static final int MOST_JOINT_RADIUS = 128;
 
@@ -29,15 +29,16 @@ final class Slider implements Job.Worker {
   private final Storage to;
   private final Shape shape;
   private final Tiler tiles;
-  private final Window along;
+  private final AxisFilter along;
   private final int reach;
-  private final Window.Across across;
+  private final AxisFilter.Across across;
   private final short[] line;
   private final int[][] halves;
   private final int[][] spares;
   private final Rows rows;
 
-  private Slider(View image, Shape shape, Tiler tiles, Window along, Window across, View to) {
+  private SlidingFilter(
+      View image, Shape shape, Tiler tiles, AxisFilter along, AxisFilter across, View to) {
     this.image = new Storage(image);
     this.to = new Storage(to);
     this.shape = shape;
@@ -49,11 +50,11 @@ final class Slider implements Job.Worker {
     line = new short[columns + 2 * along.radius];
     halves = new int[2][line.length / 2];
     rows = new Rows(line.length);
-    spares = new int[Window.SPARES][line.length];
+    spares = new int[AxisFilter.SPARES][line.length];
   }
 
   /** Filters an image whose samples are taken to have a shape of three axes. */
-  static void run(View image, Shape shape, Window along, Window across, View to, Job job) {
+  static void run(View image, Shape shape, AxisFilter along, AxisFilter across, View to, Job job) {
     long fitting = Math.max(LEAST_COLUMNS, HELD / (2 * across.radius + 1) & -LEAST_COLUMNS);
     long widest = Math.max(Math.min(COLUMNS, fitting), 4L * along.radius);
     long strips = (shape.size(0) + widest - 1) / widest;
@@ -62,7 +63,9 @@ final class Slider implements Job.Worker {
     Tiler tiles =
         Tiler.grid(shape, (shape.size(0) + strips - 1) / strips, Math.max(rows, 4 * across.radius));
     job.forEach(
-        tiles.count(), Job.threads(), () -> new Slider(image, shape, tiles, along, across, to));
+        tiles.count(),
+        Job.threads(),
+        () -> new SlidingFilter(image, shape, tiles, along, across, to));
   }
 
   @Override

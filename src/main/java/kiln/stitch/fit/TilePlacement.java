@@ -19,7 +19,7 @@ import kiln.stitch.match.OffsetSearch;
  * close to the stage's regular step, and fits all positions.
  */
 @Internal
-public final class Placement {
+public final class TilePlacement {
   /** An offset is sought within this share of a tile's size, or at least these pixels. */
   private static final double RADIUS_SHARE = 0.1;
 
@@ -47,7 +47,7 @@ public final class Placement {
    *
    * @param fromStage whether the rough positions are the stage's, and not found from the pixels
    */
-  public Placement(
+  public TilePlacement(
       Shape[] shapes, double[][] rough, boolean fromStage, OffsetSearch search, Job job) {
     this.shapes = shapes;
     this.search = search;
@@ -69,7 +69,7 @@ public final class Placement {
   }
 
   /** Places tiles from the steps of a scan, with the first at an origin. */
-  Placement(Shape[] shapes, Scan scan, double[] origin, OffsetSearch search, Job job) {
+  TilePlacement(Shape[] shapes, Scan scan, double[] origin, OffsetSearch search, Job job) {
     this(shapes, scan.positions(origin), true, search, job);
     this.scan = scan;
   }

@@ -17,11 +17,11 @@ import kiln.core.Tiler;
  * or for labels the first of them.
  */
 @Internal
-public final class Pyramid {
+public final class PyramidLevels {
   private final boolean labels;
   private final double noData;
 
-  public Pyramid(boolean labels, double noData) {
+  public PyramidLevels(boolean labels, double noData) {
     this.labels = labels;
     this.noData = noData;
   }

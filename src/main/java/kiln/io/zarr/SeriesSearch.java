@@ -9,8 +9,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /** Finds the images of a store. Each is an array, or a group with OME's {@code multiscales}. */
-final class Series {
-  private Series() {}
+final class SeriesSearch {
+  private SeriesSearch() {}
 
   /** The folder of each image, in the order of the metadata, or else by name. */
   static List<Path> of(Node root) throws IOException {

@@ -4,8 +4,8 @@ import java.util.Arrays;
 import kiln.core.UsageException;
 
 /** Checks the sides of a pixel that a caller gives. */
-final class Spacing {
-  private Spacing() {}
+final class PixelSides {
+  private PixelSides() {}
 
   /** The three sides. Any that are left out are as long as the first, which is 1 by default. */
   static double[] of(double... given) {

@@ -8,7 +8,7 @@ import kiln.core.Shape;
 
 /** The coarse grid on which shading is fitted. Its cells are whole pixels and cover a field. */
 @Internal
-public final class Grid {
+public final class CoarseGrid {
   private static final int MOST_CELLS = 128;
 
   public final int width;
@@ -16,7 +16,7 @@ public final class Grid {
   final int columns;
   final int rows;
 
-  public Grid(Shape field) {
+  public CoarseGrid(Shape field) {
     width = Math.toIntExact(field.size(Shape.X));
     height = Math.toIntExact(field.size(Shape.Y));
     columns = Math.min(width, MOST_CELLS);

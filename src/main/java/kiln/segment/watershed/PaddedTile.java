@@ -17,7 +17,7 @@ import kiln.label.grid.Grid;
  * One thread's view of a tile: its core and a margin around it, in arrays of one layout. The margin
  * goes on past the image's sides, so that no loop over neighbours checks its bounds.
  */
-final class Window {
+final class PaddedTile {
   /** Pixels of the margin's inner ring need their own neighbours, to tell whether they drain. */
   static final int MARGIN = 2;
 
@@ -45,7 +45,7 @@ final class Window {
   private Box core;
   private Box read;
 
-  Window(Grid grid, Tiler tiles) {
+  PaddedTile(Grid grid, Tiler tiles) {
     this.grid = grid;
     this.tiles = tiles;
     Box largest = tiles.core(0);
@@ -53,7 +53,7 @@ final class Window {
     rowLength = (int) largest.size(0) + 2 * MARGIN;
     planeLength = rowLength * ((int) largest.size(1) + 2 * MARGIN);
     inCore = new boolean[planeLength * ((int) largest.size(2) + 2 * marginZ)];
-    offsets = new Neighbours(grid).offsets(rowLength, planeLength);
+    offsets = new Neighbourhood(grid).offsets(rowLength, planeLength);
     values = new double[rowLength];
   }
 

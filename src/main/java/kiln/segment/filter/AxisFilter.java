@@ -4,16 +4,16 @@ package kiln.segment.filter;
  * A filter along one axis. The Java engine's loops for it run over whole arrays with one index,
  * which is the form that Java's compiler turns into vector instructions.
  */
-abstract class Window {
+abstract class AxisFilter {
   /** Changes nothing. */
-  static final Window NONE = new Extreme(0, true);
+  static final AxisFilter NONE = new Extreme(0, true);
 
   /** The number of spare arrays that {@link #along} needs. */
   static final int SPARES = 4;
 
   final int radius;
 
-  Window(int radius) {
+  AxisFilter(int radius) {
     this.radius = radius;
   }
 

@@ -8,10 +8,10 @@ import kiln.label.grid.Grid;
  * A pixel's neighbours, in the order that settles ties: those across a face, then an edge, then a
  * corner, and within each kind as they lie in the image.
  */
-final class Neighbours {
+final class Neighbourhood {
   private final List<int[]> steps = new ArrayList<>();
 
-  Neighbours(Grid grid) {
+  Neighbourhood(Grid grid) {
     for (int axes = 1; axes <= grid.axes; axes++) {
       for (int i = 0; i < 27; i++) {
         int[] step = {i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1};

@@ -10,13 +10,13 @@ import kiln.io.disk.FileErrors;
 
 /** A path whose format is being sought. Its first bytes are read once, when a format asks. */
 @Internal
-public final class Probe {
+public final class FileProbe {
   private static final int START_BYTES = 512;
 
   private final Path path;
   private byte[] start;
 
-  public Probe(Path path) {
+  public FileProbe(Path path) {
     this.path = path;
   }
 

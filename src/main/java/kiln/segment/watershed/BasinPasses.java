@@ -3,7 +3,7 @@ package kiln.segment.watershed;
 import java.util.Arrays;
 
 /** The passes between basins in one tile. Of those between the same two, it keeps few. */
-final class Passes {
+final class BasinPasses {
   private int count;
   private int[] ends = new int[0];
   private int[] heights = new int[0];

@@ -12,14 +12,14 @@ import kiln.core.Shape;
 import kiln.core.Tiler;
 
 /** An image's division into chunks, and the copying of boxes between them. */
-final class Grid {
+final class ChunkGrid {
   private final Shape image;
   private final long[] sizes;
   private final PixelType type;
   private final Tiler tiles;
   private final int length;
 
-  Grid(Shape image, Shape chunk, PixelType type) {
+  ChunkGrid(Shape image, Shape chunk, PixelType type) {
     sizes = new long[Math.max(image.rank(), chunk.rank())];
     Arrays.setAll(sizes, chunk::size);
     this.image = image;

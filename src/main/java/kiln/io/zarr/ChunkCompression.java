@@ -4,7 +4,7 @@ import java.util.Map;
 import kiln.io.chunk.Codec;
 
 /** The ways in which Kiln compresses the chunks that it writes. The first is the default. */
-enum Compression {
+enum ChunkCompression {
   /** Zstd after a shuffle of the bytes, which is the smallest for most images. */
   BLOSC(null),
   ZSTD(Codec.ZSTD),
@@ -15,7 +15,7 @@ enum Compression {
 
   private final Codec codec;
 
-  Compression(Codec codec) {
+  ChunkCompression(Codec codec) {
     this.codec = codec;
   }
 

@@ -7,7 +7,7 @@ import kiln.core.Internal;
 
 /** The binned fields of one channel that can show its shading, and the warnings about them. */
 @Internal
-public final class Fields {
+public final class BinnedFields {
   private static final int FEW = 10;
 
   /** A field's median is taken from about this many cells. */
@@ -26,15 +26,15 @@ public final class Fields {
   /** Saturation is noted from this share of all cells. */
   private static final double SATURATED = 0.05;
 
-  final Grid grid;
+  final CoarseGrid grid;
   public final float[][] values;
   private boolean oneScene;
 
   /** Leaves out the fields that say nothing about the light, and notes what is amiss. */
-  public Fields(Grid grid, float[][] binned, Consumer<String> notes) {
+  public BinnedFields(CoarseGrid grid, float[][] binned, Consumer<String> notes) {
     this.grid = grid;
     float[][] lit = Arrays.stream(binned).filter(f -> level(f) > 0).toArray(float[][]::new);
-    float[][] varied = Arrays.stream(lit).filter(Fields::varies).toArray(float[][]::new);
+    float[][] varied = Arrays.stream(lit).filter(BinnedFields::varies).toArray(float[][]::new);
     values = varied.length > 0 ? varied : lit;
     if (values.length == 0) {
       return;
