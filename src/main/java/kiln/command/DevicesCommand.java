@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import kiln.command.devices.SelfTest;
 import kiln.command.run.Run;
 import kiln.core.Budget;
 import kiln.core.Job;

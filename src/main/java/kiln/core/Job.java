@@ -5,6 +5,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongConsumer;
 import java.util.function.Supplier;
+import kiln.core.threads.Pool;
+import kiln.core.threads.Warmth;
+import kiln.core.threads.Workers;
 
 /**
  * One run of an operation, or a part of one: it spreads pieces of work over the cores, reports

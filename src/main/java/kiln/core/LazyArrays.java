@@ -3,6 +3,7 @@ package kiln.core;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.function.IntFunction;
+import kiln.core.threads.Spin;
 
 /**
  * Arrays of zeros, each made by the first thread that asks for it. Others that ask meanwhile wait

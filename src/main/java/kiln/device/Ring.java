@@ -9,7 +9,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntPredicate;
 import kiln.core.Job;
 import kiln.core.Scratch;
-import kiln.core.Spin;
+import kiln.core.threads.Spin;
 import org.jocl.Pointer;
 
 /**

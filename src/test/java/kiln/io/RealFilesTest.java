@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import kiln.core.Block;
 import kiln.core.Blocks;
-import kiln.core.Length;
+import kiln.core.units.Length;
 import kiln.io.bioformats.BioFormats;
 import kiln.io.image.Georeference;
 import kiln.io.image.ImageFile;

@@ -27,7 +27,7 @@ import kiln.io.ModelFile;
 import kiln.io.image.Classes;
 import kiln.label.LabelOptions;
 import kiln.label.Labelling;
-import kiln.label.measure.Parents;
+import kiln.label.values.Parents;
 import kiln.spectral.ClassifyOptions;
 import kiln.spectral.Cube;
 import kiln.spectral.Model;

@@ -17,8 +17,8 @@ import kiln.io.image.Classes;
 import kiln.label.Measurements;
 import kiln.label.Region;
 import kiln.label.hyperstack.ChannelFrame;
-import kiln.label.measure.Medians;
-import kiln.label.measure.Parents;
+import kiln.label.values.Medians;
+import kiln.label.values.Parents;
 
 /**
  * The columns that take a further pass over the finished labels, on the host: the median, each

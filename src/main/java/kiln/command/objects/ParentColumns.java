@@ -5,7 +5,7 @@ import java.util.function.IntUnaryOperator;
 import kiln.core.Internal;
 import kiln.core.Table;
 import kiln.io.image.Classes;
-import kiln.label.measure.Parents;
+import kiln.label.values.Parents;
 
 /** The columns that the key {@code parents} adds to a table of objects. */
 @Internal

@@ -9,10 +9,10 @@ import java.util.stream.IntStream;
 import kiln.command.forms.DeviceCall;
 import kiln.core.Internal;
 import kiln.core.KilnException;
-import kiln.core.Length;
 import kiln.core.Numbers;
-import kiln.core.ObjectSize;
 import kiln.core.UsageException;
+import kiln.core.units.Length;
+import kiln.core.units.ObjectSize;
 import kiln.label.MeasureOptions;
 
 /** The size of a pixel with which objects are measured, in one unit for all axes. */

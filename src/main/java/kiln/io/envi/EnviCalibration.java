@@ -9,9 +9,9 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import kiln.core.Length;
 import kiln.core.Numbers;
 import kiln.core.Shape;
+import kiln.core.units.Length;
 import kiln.io.image.ImageInfo;
 import kiln.io.image.Spacing;
 

@@ -1,7 +1,7 @@
 package kiln.io.image;
 
 import kiln.core.Internal;
-import kiln.core.Length;
+import kiln.core.units.Length;
 
 /** The step between samples along x, y, z or time, and where 0 lies on that axis. Immutable. */
 @Internal

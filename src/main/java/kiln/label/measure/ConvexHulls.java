@@ -5,6 +5,7 @@ import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Scratch;
 import kiln.label.MeasureOptions;
+import kiln.label.geometry.ConvexHull;
 import kiln.label.grid.Grid;
 
 /**

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.label.MeasureOptions;
+import kiln.label.geometry.Crofton;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
 import org.ejml.interfaces.decomposition.EigenDecomposition_F64;

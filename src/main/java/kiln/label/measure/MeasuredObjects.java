@@ -8,6 +8,7 @@ import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.PixelType;
 import kiln.label.MeasureOptions;
+import kiln.label.geometry.Crofton;
 import kiln.label.grid.Grid;
 
 /**

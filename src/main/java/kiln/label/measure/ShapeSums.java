@@ -3,6 +3,7 @@ package kiln.label.measure;
 import java.math.BigInteger;
 import kiln.core.Internal;
 import kiln.device.Program;
+import kiln.label.geometry.Euler;
 import kiln.label.grid.Grid;
 
 /**

@@ -1,0 +1,2 @@
+/** The threads on which a {@link kiln.core.Job} runs its loops. */
+package kiln.core.threads;

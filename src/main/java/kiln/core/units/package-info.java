@@ -1,0 +1,2 @@
+/** Lengths, areas and volumes with their units. */
+package kiln.core.units;
