@@ -20,15 +20,13 @@ import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
 
-/** Runs the macro and the Java program of {@code docs/scripting.md} as they stand there. */
+/** Runs the first examples of {@code docs/scripting.md} and {@code docs/java.md} as they stand. */
 public class ScriptingPageTest {
-  private static final Path PAGE = Paths.get("docs", "scripting.md");
-
   @Rule public final Folder folder = new Folder();
 
   @Test
   public void theMacroCountsNuclei() {
-    String out = Session.macro(folder.path(), example("ijm"), "").succeeded().out();
+    String out = Session.macro(folder.path(), example("scripting.md", "ijm"), "").succeeded().out();
     assertTrue(
         out,
         out.matches("\\d+ nuclei in cells-labels\\RThe first covers [\\d.]+ square microns.\\R"));
@@ -40,7 +38,8 @@ public class ScriptingPageTest {
     boolean whole = ClassLoader.getSystemResource("javax/tools/ToolProvider.class") != null;
     TestData.need(whole && ToolProvider.getSystemJavaCompiler() != null, "a Java compiler");
     JavaCompiler compiler = ToolProvider.getSystemJavaCompiler();
-    String source = EnviFiles.save(folder.path("Count.java"), example("java")).toString();
+    String source =
+        EnviFiles.save(folder.path("Count.java"), example("java.md", "java")).toString();
     String classPath = System.getProperty("java.class.path") + File.pathSeparator + folder.path();
     assertEquals(0, compiler.run(null, null, null, "-proc:none", "-cp", classPath, source));
     Session run =
@@ -50,10 +49,11 @@ public class ScriptingPageTest {
         Arrays.asList(run.succeeded().out().split("\\R")));
   }
 
-  private static String example(String language) {
-    assumeTrue("This copy has no docs", Files.exists(PAGE));
+  private static String example(String name, String language) {
+    Path page = Paths.get("docs", name);
+    assumeTrue("This copy has no docs", Files.exists(page));
     Matcher block =
-        Pattern.compile("(?s)```" + language + "\\R(.*?)```").matcher(EnviFiles.text(PAGE));
+        Pattern.compile("(?s)```" + language + "\\R(.*?)```").matcher(EnviFiles.text(page));
     assertTrue("The page has no " + language, block.find());
     return block.group(1);
   }
