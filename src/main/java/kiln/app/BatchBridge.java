@@ -8,7 +8,6 @@ import kiln.app.batch.Batch;
 import kiln.app.batch.BatchReport;
 import kiln.app.dialog.BatchDialog;
 import kiln.command.run.Outcome;
-import kiln.core.KilnException;
 
 /** Kiln Batch inside ImageJ: from its menu entry, a macro or a script. */
 final class BatchBridge {
@@ -27,8 +26,12 @@ final class BatchBridge {
     if (!options.isPresent()) {
       return;
     }
+    boolean clicked = text == null;
+    LogWindow log = new LogWindow();
+    Notes notes =
+        clicked ? Notes.forPerson(Batch.TITLE, note -> note) : Notes.forScript(Batch.TITLE);
     BatchReport report;
-    try (StatusBar status = new StatusBar(Batch.TITLE)) {
+    try (StatusBar status = new StatusBar(notes)) {
       report = Batch.run(options.get(), status, BatchBridge::log);
     }
     values.accept(report.values());
@@ -38,15 +41,13 @@ final class BatchBridge {
     Outcome outcome = new Outcome();
     outcome.values().putAll(report.values());
     outcome.tables().put(BatchReport.MANIFEST, report.manifest());
-    Display.show(Batch.TITLE, outcome);
-    try {
-      report.check();
-    } catch (KilnException failed) {
-      if (text != null) {
-        throw failed;
-      }
+    if (clicked) {
       // A message box would open behind the manifest, and block ImageJ from there.
-      log(failed.getMessage());
+      notes.notice(report.sentence());
+      Display.present(Batch.TITLE, outcome, log);
+    } else {
+      Display.show(Batch.TITLE, outcome);
+      report.check();
     }
   }
 

@@ -20,6 +20,7 @@ import kiln.command.run.Failure;
 import kiln.command.run.Outcome;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.Monitor;
 
 /**
  * The one ImageJ plugin behind every Kiln menu entry. It fills a command's keys from a dialog or
@@ -47,7 +48,8 @@ public final class Bridge implements PlugIn {
             BatchBridge.run(text, recording, LAST_VALUES::set);
           } else if (scripted) {
             KilnCommand command = Catalogue.create(verb);
-            deliver(Keys.of(command).title(), perform(command, MacroVariables.parse(text)));
+            String title = Keys.of(command).title();
+            deliver(title, perform(command, MacroVariables.parse(text), Notes.forScript(title)));
           } else {
             converse(verb);
           }
@@ -81,6 +83,11 @@ public final class Bridge implements PlugIn {
     Display.show(title, outcome);
   }
 
+  /** Takes the notes of work that a macro has called to where those of its commands go. */
+  public static Monitor notes(String title) {
+    return Notes.forScript(title);
+  }
+
   /** Shows the dialog, and again with the reason for as long as the command refuses its values. */
   private static void converse(String verb) {
     Catalogue.create(verb).anticipate();
@@ -88,12 +95,15 @@ public final class Bridge implements PlugIn {
     String problem = "";
     while (Dialog.ask(form, problem)) {
       KilnCommand command = Catalogue.create(verb);
+      String title = Keys.of(command).title();
+      LogWindow log = new LogWindow();
       try {
-        Outcome outcome = perform(command, form.options());
+        Outcome outcome =
+            perform(command, form.options(), Notes.forPerson(title, form::inDialogWords));
         if (Recorder.record) {
           record(Keys.of(command));
         }
-        Display.present(Keys.of(command).title(), outcome);
+        Display.present(title, outcome, log);
         return;
       } catch (KilnException e) {
         problem = new Failure(e).message();
@@ -101,10 +111,10 @@ public final class Bridge implements PlugIn {
     }
   }
 
-  private static Outcome perform(KilnCommand command, Map<String, String> options) {
+  private static Outcome perform(KilnCommand command, Map<String, String> options, Notes notes) {
     command.parse(options, Outcome.Unsaved.KEEP);
     Keys keys = Keys.of(command);
-    try (StatusBar status = new StatusBar(keys.title())) {
+    try (StatusBar status = new StatusBar(notes)) {
       keys.useActiveImage();
       return command.perform(status, Outcome.Unsaved.KEEP);
     }

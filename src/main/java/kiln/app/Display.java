@@ -25,17 +25,11 @@ import kiln.command.run.Outcome;
 import kiln.core.Job;
 import kiln.core.Table;
 import kiln.imagej.Tables;
+import kiln.imagej.cube.CubeViewing;
 
 /** Shows results in ImageJ, so that macros find them the same way with a display and without. */
 final class Display {
   private static final String RESULTS = "Results";
-  private static final String LOG = "Log";
-
-  /** ImageJ opens its log too narrow for a sentence. */
-  private static final int LOG_WIDTH = 1000;
-
-  /** A log is widened once, also if a note opened it while the command ran. */
-  private static WeakReference<Window> widenedLog = new WeakReference<>(null);
 
   /** The Results table if Kiln made it, its size and columns then, and the command. */
   private static WeakReference<ResultsTable> ownResults = new WeakReference<>(null);
@@ -87,7 +81,7 @@ final class Display {
   /**
    * As {@link #show} for a person who clicked: it spreads the windows, and logs what none shows.
    */
-  static void present(String title, Outcome outcome) {
+  static void present(String title, Outcome outcome, LogWindow log) {
     Placement placement = new Placement();
     boolean recording = Recorder.record;
     // Each new window would record a selectImage line, which ties a macro to these titles.
@@ -98,17 +92,15 @@ final class Display {
         IJ.log(values(title, outcome));
       }
       outcome.files().forEach(file -> IJ.log(title + " saved " + file));
+      outcome.images().forEach(CubeViewing::leaveDarkBand);
       show(title, outcome, true);
-      Window log = WindowManager.getWindow(LOG);
-      if (log != null && log != widenedLog.get()) {
-        widenedLog = new WeakReference<>(log);
-        placement.widen(log, LOG_WIDTH);
-      }
+      placement.fitLog(log);
       outcome.images().forEach(Placement::magnifyIfTiny);
       placement.spreadNewWindows();
-      if (recording && !outcome.images().isEmpty()) {
+      if ((recording || log.newLines() > 0) && !outcome.images().isEmpty()) {
         outcome.images().get(0).waitTillActivated();
       }
+      log.raise();
     } finally {
       Recorder.record = recording && Recorder.getInstance() != null;
     }

@@ -7,6 +7,7 @@ import ij.gui.GUI;
 import ij.gui.ImageCanvas;
 import ij.text.TextPanel;
 import ij.text.TextWindow;
+import java.awt.Dimension;
 import java.awt.Font;
 import java.awt.FontMetrics;
 import java.awt.Point;
@@ -36,6 +37,9 @@ final class Placement {
   /** The rows that decide a table's width, and the most that its window has room for at first. */
   private static final int ROWS = 8;
 
+  /** A table's window shows a row for so many pixels of the screen's height. */
+  private static final int SCREEN_PER_ROW = 160;
+
   /** ImageJ's margin around a column's text, and the room for a scroll bar. */
   private static final int MARGIN = 16;
 
@@ -61,10 +65,31 @@ final class Placement {
     }
   }
 
-  /** Makes a window at least so wide, and has it moved with the new ones if that changed it. */
-  void widen(Window window, int width) {
-    if (window.getWidth() < width) {
-      window.setSize(Math.min(width, GUI.getMaxWindowBounds(window).width), window.getHeight());
+  /**
+   * Makes room in the log for its new lines. One that is new or has grown is moved with the new
+   * windows.
+   */
+  void fitLog(LogWindow log) {
+    TextWindow window = log.ifWritten().orElse(null);
+    if (window == null) {
+      return;
+    }
+    TextPanel text = window.getTextPanel();
+    FontMetrics font = fontOf(window);
+    int rows = Math.min(2 * ROWS, log.newLines());
+    int width = 0;
+    for (int row = text.getLineCount() - rows; row < text.getLineCount(); row++) {
+      width = Math.max(width, font.stringWidth(text.getLine(row)) + 3 * MARGIN);
+    }
+    Rectangle screen = GUI.getMaxWindowBounds(window);
+    int height = heightFor(window, rows + 1);
+    if (!log.ifNew().isPresent()) {
+      width = Math.max(width, window.getWidth());
+      height = Math.max(height, window.getHeight());
+    }
+    Dimension size = new Dimension(Math.min(width, screen.width), Math.min(height, screen.height));
+    if (!size.equals(window.getSize())) {
+      window.setSize(size);
       window.validate();
       earlier.remove(window);
     }
@@ -85,9 +110,7 @@ final class Placement {
   /** Sizes a table's window to its columns and its first rows, as far as the screen allows. */
   static void fitTable(TextWindow window) {
     TextPanel table = window.getTextPanel();
-    FontMetrics font =
-        window.getFontMetrics(
-            TABLE_FONT.deriveFont((float) (TABLE_FONT.getSize() * Prefs.getGuiScale())));
+    FontMetrics font = fontOf(window);
     int rows = Math.min(ROWS, table.getLineCount());
     Map<Integer, Integer> widths = new HashMap<>();
     for (int row = -1; row < rows; row++) {
@@ -99,10 +122,22 @@ final class Placement {
     Rectangle screen = GUI.getMaxWindowBounds(window);
     int wanted = 3 * MARGIN + widths.values().stream().mapToInt(Integer::intValue).sum();
     int width = Math.min(screen.width, Math.max(wanted, 20 * MARGIN));
-    int height = window.getHeight() - table.getHeight() + (rows + 3) * (font.getHeight() + 2);
+    // A low screen must hold the images and a second table too.
+    int height = heightFor(window, Math.min(rows, screen.height / SCREEN_PER_ROW) + 2);
     int x = Math.min(window.getX(), screen.x + screen.width - width);
     window.setBounds(x, window.getY(), width, height);
     window.validate();
+  }
+
+  private static FontMetrics fontOf(TextWindow window) {
+    return window.getFontMetrics(
+        TABLE_FONT.deriveFont((float) (TABLE_FONT.getSize() * Prefs.getGuiScale())));
+  }
+
+  /** The height at which a window shows so many lines above its scroll bar. */
+  private static int heightFor(TextWindow window, int lines) {
+    int frame = window.getHeight() - window.getTextPanel().getHeight();
+    return frame + (lines + 1) * (fontOf(window).getHeight() + 2);
   }
 
   /** Where a window covers least of the others, and of such places the nearest to where it is. */

@@ -2,23 +2,19 @@ package kiln.app;
 
 import ij.IJ;
 import kiln.core.Monitor;
-import kiln.imagej.macro.MacroRun;
 
-/** Follows a command in ImageJ's status bar and log. Escape cancels it. */
+/** Follows a command in ImageJ's status bar, and passes on its notes. Escape cancels it. */
 final class StatusBar implements Monitor, AutoCloseable {
-  private final String title;
+  private final Notes notes;
 
-  /** The batch's macro that has called the command, or null. It takes the notes. */
-  private final MacroRun macro = MacroRun.current().orElse(null);
-
-  StatusBar(String title) {
-    this.title = title;
+  StatusBar(Notes notes) {
+    this.notes = notes;
     IJ.resetEscape();
   }
 
   @Override
   public void started(String device) {
-    IJ.showStatus(title + " on " + device + " (Escape cancels)");
+    IJ.showStatus(notes.title() + " on " + device + " (Escape cancels)");
   }
 
   @Override
@@ -28,13 +24,7 @@ final class StatusBar implements Monitor, AutoCloseable {
 
   @Override
   public void notice(String message) {
-    if (macro != null) {
-      macro.note(message);
-    } else if (Display.exists()) {
-      IJ.log(title + ": " + message);
-    } else {
-      System.err.println("note: " + message);
-    }
+    notes.notice(message);
   }
 
   @Override

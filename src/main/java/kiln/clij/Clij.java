@@ -2,6 +2,7 @@ package kiln.clij;
 
 import kiln.command.forms.ImageSpec;
 import kiln.core.KilnException;
+import kiln.core.Monitor;
 import kiln.core.PixelType;
 import kiln.core.Samples;
 import kiln.core.Shape;
@@ -29,7 +30,11 @@ public final class Clij {
 
   /** Waits for CLIJ2's work, then opens a scope. Close it before CLIJ2 reads a result. */
   public static Scope open(ClearCLContext context) {
-    return Interop.openPeer(context.getDefaultQueue().getPeerPointer().getPointer());
+    return open(context, Monitor.NONE);
+  }
+
+  static Scope open(ClearCLContext context, Monitor monitor) {
+    return Interop.openPeer(context.getDefaultQueue().getPeerPointer().getPointer(), monitor);
   }
 
   /**

@@ -121,7 +121,7 @@ final class KilnFunction implements CLIJMacroPlugin, CLIJOpenCLProcessor, Offers
     try {
       DeviceCall call = parsedCall();
       Outcome outcome;
-      try (Scope scope = Clij.open(clij.getClearCLContext())) {
+      try (Scope scope = Clij.open(clij.getClearCLContext(), Bridge.notes(getName()))) {
         List<DeviceImage> images =
             buffers(arguments.length - 1)
                 .map(buffer -> Clij.wrap(scope, buffer))

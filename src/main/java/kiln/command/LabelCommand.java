@@ -136,7 +136,7 @@ public final class LabelCommand extends LabellingCommand {
     String unit = new Length(1, Length.PIXEL).unit();
     Measurements found = ColdLabelling.rehearse(side, 1);
     return new ObjectTable("sample", Shape.of(side, side), 0, false, null)
-        .table(Collections.singletonList(found), unit, rows -> {});
+        .table(Collections.singletonList(found), unit, true, rows -> {});
   }
 
   @Override

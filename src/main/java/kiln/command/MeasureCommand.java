@@ -144,7 +144,7 @@ public final class MeasureCommand extends ObjectCommand {
     Shape stack = Shape.of(size.size(Shape.X), size.size(Shape.Y), 1, size.size(2));
     ObjectTable objects =
         new ObjectTable("labels", stack, 0, false, values.isEmpty() ? null : stack);
-    call.show(objects.table(Collections.singletonList(found), scale.unit(), rows -> {}));
+    call.show(objects.table(Collections.singletonList(found), scale.unit(), true, rows -> {}));
     call.print("components", found.size());
   }
 

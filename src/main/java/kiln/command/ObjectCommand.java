@@ -28,6 +28,8 @@ import org.scijava.plugin.Parameter;
 abstract class ObjectCommand extends KilnCommand {
   private static final String KEEP = "keep";
   private static final String SKIP = "skip";
+  private static final String ALL = "all";
+  private static final String MAIN = "main";
 
   @Parameter(
       label = "Connectivity",
@@ -51,6 +53,16 @@ abstract class ObjectCommand extends KilnCommand {
       persist = false,
       required = false)
   ImagePlus intensity;
+
+  @Parameter(
+      label = "Table columns",
+      description =
+          "With main, the table has size, position, outline and intensities, and fits a screen."
+              + " With all, it also has boxes, ellipses, Feret diameters and more",
+      choices = {ALL, MAIN},
+      style = Role.NOT_PREVIEWED + Role.SUGGEST + MAIN,
+      persist = false)
+  private String columns = ALL;
 
   @Parameter(
       label = "Missing intensities",
@@ -140,6 +152,7 @@ abstract class ObjectCommand extends KilnCommand {
     return objects.table(
         measured,
         scale.unit(),
+        columns.equals(ALL),
         rows -> {
           if (median) {
             further.addMedians(rows, intensities(), nan.equals(SKIP));

@@ -60,7 +60,7 @@ public final class SegmentCommand extends LabellingCommand {
   @Parameter(
       label = "Diameter",
       description = "A typical object's, in pixels or with a unit, as 8um. By default an estimate",
-      style = Role.ON_DEVICE + Role.HINT + "automatic",
+      style = Role.ON_DEVICE + Role.ESTIMATED + Role.HINT + "automatic",
       persist = false,
       required = false)
   private String diameter;

@@ -44,6 +44,10 @@ public final class Interop {
    * lets go of the context within a minute of its last scope.
    */
   public static Scope open(cl_command_queue queue) {
+    return open(queue, Monitor.NONE);
+  }
+
+  private static Scope open(cl_command_queue queue, Monitor monitor) {
     Signals.prepare();
     Cl.call("finish a shared queue", () -> CL.clFinish(queue));
     cl_context context = new cl_context();
@@ -54,7 +58,7 @@ public final class Interop {
       return SHARED
           .computeIfAbsent(context + " " + id, key -> new Loan(Device.sharing(context, id)))
           .device
-          .open(Monitor.NONE, Long.MAX_VALUE);
+          .open(monitor, Long.MAX_VALUE);
     }
   }
 
@@ -82,8 +86,8 @@ public final class Interop {
 
   /** As {@link #open}, for a package that does not name JOCL's types. */
   @Internal
-  public static Scope openPeer(Object queue) {
-    return open(peer(cl_command_queue.class, queue));
+  public static Scope openPeer(Object queue, Monitor monitor) {
+    return open(peer(cl_command_queue.class, queue), monitor);
   }
 
   /** As {@link #wrap}, for a package that does not name JOCL's types. */

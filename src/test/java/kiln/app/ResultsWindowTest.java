@@ -55,7 +55,7 @@ public class ResultsWindowTest {
       for (String title : Arrays.asList("One", "Two")) {
         Outcome outcome = new Outcome();
         outcome.tables().put(title, new Table(1).numbers(title, row -> 7));
-        Display.present(title, outcome);
+        Display.present(title, outcome, new LogWindow());
       }
       assertEquals(7, ResultsTable.getResultsTable("Results-3").getValue("One", 0), 0);
     }

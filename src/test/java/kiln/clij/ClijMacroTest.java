@@ -129,12 +129,14 @@ public class ClijMacroTest {
   }
 
   @Test
-  public void aWrongKeyStopsTheMacro() {
+  public void aNoteIsPassedOnAndAWrongKeyStopsTheMacro() {
     Session session =
         run(
             "newImage('a', '8-bit black', 4, 4, 1); Ext.CLIJ2_push('a');",
+            "Ext.Kiln_segment('a', cells, 'objects=walls diameter=3 sensitivity=1');",
             "Ext.Kiln_label('a', labels, 'output=x.tif'); print('after');");
     assertEquals(2, session.status());
+    assertTrue(session.err(), session.err().contains("note: 'sensitivity' and 'fill_holes' are"));
     assertTrue(session.err(), session.err().contains("kiln: There is no key 'output'"));
     assertFalse(session.out(), session.out().contains("after"));
   }

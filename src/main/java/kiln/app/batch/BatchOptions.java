@@ -114,6 +114,13 @@ final class BatchOptions {
     return keys.with(role);
   }
 
+  /** The keys that are left to an estimate from each file. */
+  List<Key> estimated() {
+    return keys.with(Role.ESTIMATED).stream()
+        .filter(key -> !passed.containsKey(key.name()))
+        .collect(Collectors.toList());
+  }
+
   /** The name of the key that takes each file in turn. */
   String inputKey() {
     return keys.with(Role.INPUT).get(0).name();

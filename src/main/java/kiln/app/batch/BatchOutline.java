@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import kiln.command.keys.Key;
 import kiln.core.Internal;
 import kiln.core.Table;
 
@@ -60,6 +61,15 @@ public final class BatchOutline {
             + list(Summary.all(batch, batch.shard()).stream().map(all -> batch.shorten(all.path())))
             + " for the whole batch.");
     sentences.addAll(plan.notes());
+    if (files.size() > 1) {
+      for (Key key : batch.estimated()) {
+        sentences.add(
+            ('"'
+                    + key.label()
+                    + "\" will be estimated anew for each file. To treat all files alike,")
+                + " go back and give it. The preview on one typical image shows an estimate.");
+      }
+    }
   }
 
   /** The counts, the folders, the files that all inputs share, and what is left out. */

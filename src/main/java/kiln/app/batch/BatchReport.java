@@ -4,14 +4,17 @@ import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import kiln.app.batch.BatchRecord.Status;
+import kiln.command.run.Outcome;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
@@ -110,7 +113,27 @@ public final class BatchReport {
       notes.subList(MAX_NOTES, notes.size()).clear();
       notes.add("More files have notes. See " + manifest.path() + ".");
     }
+    batch.estimated().forEach(key -> noteOnEstimates(key.name()).ifPresent(notes::add));
     return notes;
+  }
+
+  /** Says how far the files' estimates of a key differ, if they do. */
+  private Optional<String> noteOnEstimates(String key) {
+    double[] sorted =
+        records.stream()
+            .flatMap(record -> Arrays.stream(record.values().getOrDefault(key, "").split(",")))
+            .filter(Numbers::isDecimal)
+            .mapToDouble(Double::parseDouble)
+            .sorted()
+            .toArray();
+    if (files.size() < 2 || sorted.length == 0 || sorted[0] == sorted[sorted.length - 1]) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        ("The " + key + " was estimated for each file, and runs from " + Numbers.format(sorted[0]))
+            + (" to " + Numbers.format(sorted[sorted.length - 1]) + ". To treat all files alike,")
+            + (" give one, such as the median: " + key + "=")
+            + (Numbers.format(sorted[sorted.length / 2]) + "."));
   }
 
   /** A row per file: its state, its message, its results and what the command printed. */
@@ -125,7 +148,7 @@ public final class BatchReport {
     records.forEach(record -> names.addAll(record.values().keySet()));
     for (String name : names) {
       List<String> values = new ArrayList<>();
-      records.forEach(record -> values.add(record.values().getOrDefault(name, "NaN")));
+      records.forEach(record -> values.add(valueOf(record, name)));
       if (values.stream().allMatch(value -> value.equals("NaN") || Numbers.isDecimal(value))) {
         table.numbers(name, row -> Double.parseDouble(values.get(row)));
       } else {
@@ -151,6 +174,19 @@ public final class BatchReport {
     return values;
   }
 
+  /** Tells a person how the batch ended, and where its results are. */
+  public String sentence() {
+    long done = count(Status.DONE);
+    return (done + " of " + files.size() + " files are finished")
+        + (skipped > 0 ? ", " + skipped + " of them in an earlier run" : "")
+        + (done < files.size() ? ", and " + (files.size() - done) + " failed" : "")
+        + (". The results are in " + batch.outputs() + ", with ")
+        + Summary.all(batch, batch.shard()).stream()
+            .map(summary -> batch.shorten(summary.path()))
+            .collect(Collectors.joining(" and "))
+        + ".";
+  }
+
   /** Throws unless every file is finished. */
   public void check() {
     long left = files.size() - count(Status.DONE);
@@ -160,6 +196,11 @@ public final class BatchReport {
               + (batch.merge() ? " or are unfinished" : "")
               + (". See " + manifest.path() + "."));
     }
+  }
+
+  private static String valueOf(BatchRecord record, String name) {
+    boolean none = record.status() == Status.DONE && Outcome.LEFT_OUT_IF_ZERO.contains(name);
+    return record.values().getOrDefault(name, none ? "0" : "NaN");
   }
 
   private long count(Status status) {

@@ -120,7 +120,9 @@ public final class Dialog {
       problem = "";
     }
     edited.forEach(row -> form.set(row.key(), row.text()));
-    boolean resized = false;
+    boolean hasMore = rows.stream().map(Row::key).anyMatch(k -> isRare(k) && form.applies(k));
+    boolean resized = more.isVisible() != hasMore;
+    more.setVisible(hasMore);
     for (Row row : rows) {
       row.show(form.get(row.key()));
       row.slide(preview.values());
@@ -132,7 +134,7 @@ public final class Dialog {
     } else {
       preview.stop();
     }
-    String text = inDialogWords(problem.isEmpty() ? preview.status() : problem);
+    String text = form.inDialogWords(problem.isEmpty() ? preview.status() : problem);
     if (!text.equals(message.getText())) {
       message.setText(text);
       message.setForeground(problem.isEmpty() ? UIManager.getColor("Label.foreground") : ERROR);
@@ -178,15 +180,6 @@ public final class Dialog {
   private static boolean isNamedIn(String text, Row row) {
     return text.contains("'" + row.key().name() + "'")
         || text.contains("'" + row.text() + "'") && !row.key().isInput();
-  }
-
-  /** Errors name keys, and a dialog shows labels. */
-  private String inDialogWords(String text) {
-    String words = text;
-    for (Key key : form.keys().all()) {
-      words = words.replaceAll("(?<!named |not )'" + key.name() + "'", '"' + key.label() + '"');
-    }
-    return words;
   }
 
   private void reset() {

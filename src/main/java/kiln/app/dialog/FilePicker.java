@@ -29,10 +29,13 @@ final class FilePicker {
 
   private FilePicker() {}
 
-  /** Asks for a key's file or folder. An input may be either, so a small menu first asks which. */
+  /**
+   * Asks for a key's file or folder. An image may be either, as a Zarr or a folder of planes is, so
+   * a small menu first asks which.
+   */
   static void browse(Component button, Form form, Key key, Consumer<List<String>> receiver) {
     Consumer<Boolean> ask = folder -> pick(button, form, key, folder).ifPresent(receiver);
-    if (!key.isInput()) {
+    if (!mayBeFolder(key)) {
       ask.accept(key.has(Role.SAVES_FOLDER));
       return;
     }
@@ -40,6 +43,13 @@ final class FilePicker {
     menu.add("File...").addActionListener(event -> ask.accept(false));
     menu.add("Folder...").addActionListener(event -> ask.accept(true));
     menu.show(button, 0, button.getHeight());
+  }
+
+  private static boolean mayBeFolder(Key key) {
+    return key.isInput()
+        || key.isImage()
+        || key.has(Role.ROIS_OR_LABELS)
+        || key.has(Role.IMAGE_OR_TABLE);
   }
 
   /** Empty if the person cancels. */

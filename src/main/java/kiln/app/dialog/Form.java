@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import kiln.app.batch.Batch;
@@ -134,6 +135,9 @@ public final class Form implements DialogRules.State {
 
   /** What a key's field says while it is empty. */
   String hint(Key key) {
+    if (batch && key.has(Role.ESTIMATED)) {
+      return "estimated anew for each file";
+    }
     return key.hint(isNeeded(key) ? "required" : "optional");
   }
 
@@ -207,6 +211,22 @@ public final class Form implements DialogRules.State {
         key.parse(text);
       }
     }
+  }
+
+  /**
+   * Errors and notes name keys, as {@code 'repair'} or {@code repair=true}. A dialog has labels.
+   */
+  public String inDialogWords(String text) {
+    String words = text;
+    for (Key key : keys.all()) {
+      String label = Matcher.quoteReplacement('"' + key.label() + '"');
+      words =
+          words
+              .replaceAll("(?<!named |not )'" + key.name() + "'", label)
+              .replaceAll(
+                  "(?<= )" + key.name() + "=[^ ]*[^ .,]", "$0 (" + label + " in the dialog)");
+    }
+    return words;
   }
 
   /** Keeps the texts for the next dialog. */

@@ -19,6 +19,7 @@ import kiln.command.keys.Role;
 import kiln.command.run.Outcome;
 import kiln.core.Monitor;
 import kiln.core.UsageException;
+import kiln.device.Devices;
 import kiln.imagej.ClassMaps;
 import kiln.io.image.Classes;
 
@@ -97,6 +98,7 @@ final class PreviewRun implements Monitor {
       KilnCommand command = Catalogue.create(verb);
       Keys keys = Keys.of(command);
       keys.parse(options);
+      leaveEngineNote(keys);
       keys.inputImage().get().setImage(stackOnly ? visiblePart() : image);
       outcome = command.perform(this, Outcome.Unsaved.KEEP_DATA);
     }
@@ -128,6 +130,15 @@ final class PreviewRun implements Monitor {
   @Override
   public void notice(String message) {
     notices.add(message);
+  }
+
+  /** A process says only once that it has no GPU. The real run should say it, in the log. */
+  private static void leaveEngineNote(Keys keys) {
+    for (Key device : keys.with(Role.DEVICE)) {
+      if (device.isDefault() && !Devices.bestGpu().isPresent()) {
+        device.parse("cpu");
+      }
+    }
   }
 
   /** The channel that the options name, else the visible one. The part that is run has no other. */

@@ -106,6 +106,12 @@ public final class Role {
   /** The words that a dialog shows in the key's empty field follow. They have no comma. */
   public static final String HINT = ",hint:";
 
+  /**
+   * A number that the command estimates from its input if it is left out, and prints under the
+   * key's name. A batch points out that its files then differ in it.
+   */
+  public static final String ESTIMATED = ",estimated";
+
   /** A number with a {@code min} and a {@code max}, which a dialog shows with a slider. */
   public static final String SLIDER = "," + NumberWidget.SLIDER_STYLE;
 

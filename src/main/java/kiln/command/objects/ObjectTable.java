@@ -91,9 +91,10 @@ public final class ObjectTable {
   /**
    * The table of each site's measurements: by frame, site, object, then intensity channel.
    *
+   * @param all whether to add the columns that few people need to the main ones
    * @param further adds any further columns, which come before the unit
    */
-  public Table table(List<Measurements> found, String unit, Consumer<Table> further) {
+  public Table table(List<Measurements> found, String unit, boolean all, Consumer<Table> further) {
     measured = found;
     int sections = sites.size() * frames;
     firstRows = new int[sections + 1];
@@ -114,13 +115,21 @@ public final class ObjectTable {
     addPlace(table, row -> siteOf(sectionOf(row)), this::channelOf);
     int rank = measured.get(0).dimensions();
     add("Label", Region::label);
-    add("PixelCount", Region::pixelCount);
+    if (all) {
+      add("PixelCount", Region::pixelCount);
+    }
     add(rank == 2 ? "Area" : "Volume", Region::size);
     IntStream.range(0, rank).forEach(a -> add("Centroid." + AXES[a], region -> region.centroid(a)));
-    IntStream.range(0, rank).forEach(this::addBox);
-    addShape(rank);
+    if (all) {
+      IntStream.range(0, rank).forEach(this::addBox);
+    }
+    add(rank == 2 ? "Perimeter" : "SurfaceArea", Region::boundary);
+    add(rank == 2 ? "Circularity" : "Sphericity", Region::compactness);
+    if (all) {
+      addShape(rank);
+    }
     if (intensity != null) {
-      addIntensity(rank);
+      addIntensity(rank, all);
     }
     further.accept(table);
     return table.text(UNIT, row -> unit);
@@ -160,8 +169,6 @@ public final class ObjectTable {
   }
 
   private void addShape(int rank) {
-    add(rank == 2 ? "Perimeter" : "SurfaceArea", Region::boundary);
-    add(rank == 2 ? "Circularity" : "Sphericity", Region::compactness);
     add("EulerNumber", Region::eulerNumber);
     String fit = rank == 2 ? "Ellipse." : "Elli.";
     IntStream.range(0, rank).forEach(a -> add(fit + "Center." + AXES[a], r -> r.centroid(a)));
@@ -177,14 +184,16 @@ public final class ObjectTable {
     }
   }
 
-  private void addIntensity(int rank) {
+  private void addIntensity(int rank, boolean all) {
     addValue("Mean", Intensity::mean);
     addValue("StdDev", Intensity::stdDev);
     addValue("Min", Intensity::min);
     addValue("Max", Intensity::max);
     addValue("Sum", Intensity::sum);
-    IntStream.range(0, rank)
-        .forEach(a -> addValue("CenterOfMass." + AXES[a], i -> i.centerOfMass(a)));
+    if (all) {
+      IntStream.range(0, rank)
+          .forEach(a -> addValue("CenterOfMass." + AXES[a], i -> i.centerOfMass(a)));
+    }
   }
 
   private void add(String name, ToDoubleFunction<Region> value) {

@@ -3,6 +3,8 @@ package kiln.command.run;
 import ij.ImagePlus;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,6 +14,10 @@ import kiln.core.Table;
 /** What a command produced. */
 @Internal
 public final class Outcome {
+  /** The counts of faults, which a command need not print if it found none. */
+  public static final List<String> LEFT_OUT_IF_ZERO =
+      Collections.unmodifiableList(Arrays.asList("dead", "saturated"));
+
   /** What becomes of results that have no file key. */
   public enum Unsaved {
     /** They are returned, to be shown. */

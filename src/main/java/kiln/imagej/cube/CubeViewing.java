@@ -1,6 +1,8 @@
 package kiln.imagej.cube;
 
 import ij.ImagePlus;
+import java.util.Arrays;
+import java.util.function.BiConsumer;
 import java.util.stream.DoubleStream;
 import kiln.core.Block;
 import kiln.core.Internal;
@@ -29,6 +31,9 @@ public final class CubeViewing {
 
   private static final int MAX_SAMPLES = 1 << 16;
   private static final double SATURATED = 0.002;
+
+  /** A band whose mean is below this share of the display range looks black. */
+  private static final double DARK = 0.15;
 
   private CubeViewing() {}
 
@@ -77,6 +82,52 @@ public final class CubeViewing {
         || pixels < Integer.MAX_VALUE && bytes < Runtime.getRuntime().maxMemory() / 2;
   }
 
+  /**
+   * Turns a cube to its brightest band if the one that it shows looks black, as the first of a raw
+   * capture often does. This is for people only: a macro expects the first band.
+   */
+  public static void leaveDarkBand(ImagePlus image) {
+    if (image.isComposite() || image.getBitDepth() == 24 || image.getStackSize() == 1) {
+      return;
+    }
+    Cube cube = Cubes.ofAllPlanes(image);
+    if (image.getNChannels() == 1 && cube.wavelengths().length == 0) {
+      return;
+    }
+    double[] means = bandMeans(cube);
+    int brightest = 0;
+    for (int band = 0; band < means.length; band++) {
+      brightest = means[band] > means[brightest] ? band : brightest;
+    }
+    double shift = cube.samples().type() == PixelType.INT16 ? -Short.MIN_VALUE : 0;
+    double black = image.getDisplayRangeMin() - shift;
+    double shown = means[image.getCurrentSlice() - 1] - black;
+    if (shown < DARK * (image.getDisplayRangeMax() - image.getDisplayRangeMin())
+        && means[brightest] - black > 2 * shown) {
+      double min = image.getDisplayRangeMin();
+      double max = image.getDisplayRangeMax();
+      image.setSlice(brightest + 1);
+      image.setDisplayRange(min, max);
+    }
+  }
+
+  /** Each band's mean over some lines, or minus infinity if it has no value there. */
+  private static double[] bandMeans(Cube cube) {
+    int bands = cube.bands();
+    double[] sums = new double[bands];
+    int[] counts = new int[bands];
+    boolean bandsFirst = cube.interleave() == Interleave.BIP;
+    forSamples(
+        cube,
+        (at, value) -> {
+          int band = bandsFirst ? at % bands : at / cube.width();
+          sums[band] += value;
+          counts[band]++;
+        });
+    Arrays.setAll(sums, b -> counts[b] == 0 ? Double.NEGATIVE_INFINITY : sums[b] / counts[b]);
+    return sums;
+  }
+
   /** ImageJ would take the range of the first band, which is often nearly dark. */
   private static ImagePlus withRange(ImagePlus image, Cube cube) {
     if (image.getBitDepth() == 8
@@ -96,19 +147,23 @@ public final class CubeViewing {
   /** Some values from lines all over the cube, in ascending order. */
   private static double[] sample(Cube cube) {
     DoubleStream.Builder values = DoubleStream.builder();
+    forSamples(cube, (at, value) -> values.add(value));
+    return values.build().sorted().toArray();
+  }
+
+  /** Hands on some valid samples of some lines, each with its place in its line. */
+  private static void forSamples(Cube cube, BiConsumer<Integer, Double> action) {
     Scratch scratch = new Scratch();
     for (long i = 0; i < LINES; i++) {
       long y = (2 * i + 1) * cube.height() / (2 * LINES);
       View line = View.of(cube.samples()).at(cube.interleave() == Interleave.BSQ ? 1 : 2, y);
       Block block = scratch.read(line, 0, (int) Math.min(line.shape().count(), 1 << 22));
       for (int at = 0; at < block.length(); at += block.length() / MAX_SAMPLES | 1) {
-        values.add(block.get(at));
+        double value = block.get(at);
+        if (Double.isFinite(value) && value != cube.ignoreValue()) {
+          action.accept(at, value);
+        }
       }
     }
-    return values
-        .build()
-        .filter(v -> Double.isFinite(v) && v != cube.ignoreValue())
-        .sorted()
-        .toArray();
   }
 }

@@ -56,6 +56,55 @@ public class PlateTest {
   }
 
   @Test
+  public void wellsWithDiametersOfTheirOwnArePointedOut() throws IOException {
+    Files.createDirectory(folder.path("discs"));
+    for (int size : new int[] {6, 16}) {
+      ShortProcessor plane = new ShortProcessor(64, 64);
+      plane.setValue(1000);
+      plane.fillOval(20, 20, size, size);
+      new FileSaver(new ImagePlus("", plane))
+          .saveAsTiff(folder.name("discs/" + (10 + size) + ".tif"));
+    }
+    List<String> keys = words("segment", "discs", "device=cpu");
+    assertTrue(Batch.outline(Shell.options(keys)).sentences().toString().contains("estimated"));
+    String note = batch(keys).succeeded().err();
+    String range = column("out/manifest.csv", "diameter").replace(" ", " to ");
+    assertTrue(note, note.contains(range) && note.contains("diameter="));
+
+    keys.add("diameter=10");
+    assertFalse(Batch.outline(Shell.options(keys)).sentences().toString().contains("estimated"));
+    assertEquals("", batch(keys).succeeded().err());
+  }
+
+  @Test
+  public void aCleanScanCountsNoDeadElements() throws IOException {
+    Files.createDirectory(folder.path("scans"));
+    for (String name : Arrays.asList("a", "a-white", "b", "b-white")) {
+      ImagePlus cube = IJ.createImage("", "16-bit black", 12, 4, 6);
+      for (int band = 1; band <= 6; band++) {
+        cube.getStack().getProcessor(band).add(name.length() * 100 + band);
+      }
+      for (int y = 0; y < 4 && name.equals("b-white"); y++) {
+        cube.getStack().getProcessor(2).set(5, y, 0);
+      }
+      new FileSaver(cube).saveAsTiff(folder.name("scans/" + name + ".tif"));
+    }
+    batch(words("preprocess", "scans", "white={dir}/{name}-white.tif", "window=0", "device=cpu"))
+        .succeeded();
+    assertEquals("0 1", column("out/manifest.csv", "dead"));
+  }
+
+  @Test
+  public void theMainColumnsAreAPartOfTheWholeTable() throws IOException {
+    label("intensity=" + PARTNER, "columns=main").succeeded();
+    assertEquals(
+        "File,Image,Channel,Frame,Label,Area,Centroid.X,Centroid.Y,Perimeter,Circularity,Mean,"
+            + "StdDev,Min,Max,Sum,Unit",
+        Files.readAllLines(folder.path("out/table.csv")).get(0));
+    assertEquals("10 20 20 30 30 30", column("out/table.csv", "Mean"));
+  }
+
+  @Test
   public void aFileWithoutItsPartnerFailsAlone() throws IOException {
     save("A0_dapi", 1, 0);
     save("B$1_gfp", 0, 5);

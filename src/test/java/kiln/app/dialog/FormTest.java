@@ -42,7 +42,7 @@ public final class FormTest {
     set(deep, "connectivity", "18");
     set(deep, "slices", "true");
     assertEquals(
-        "input=image threshold=Otsu histogram=full measure_input=true slices=true nan=skip",
+        "input=image threshold=Otsu histogram=full measure_input=true slices=true columns=main nan=skip",
         options(deep));
   }
 
@@ -56,17 +56,18 @@ public final class FormTest {
     set(first, "output", "labels.tif");
     first.remember();
     assertEquals(
-        "input=image channel=3 threshold=Otsu histogram=full min_size=20 measure_input=true connectivity=6 nan=skip",
+        "input=image channel=3 threshold=Otsu histogram=full min_size=20 measure_input=true connectivity=6 columns=main nan=skip",
         options(Form.of("label")));
 
     activate("8-bit ramp", 2, 1);
     Form second = Form.of("label");
     assertEquals(
-        "input=image threshold=Otsu histogram=full min_size=20 measure_input=true nan=skip",
+        "input=image threshold=Otsu histogram=full min_size=20 measure_input=true columns=main nan=skip",
         options(second));
     second.reset();
     assertEquals(
-        "input=image threshold=Otsu histogram=full measure_input=true nan=skip", options(second));
+        "input=image threshold=Otsu histogram=full measure_input=true columns=main nan=skip",
+        options(second));
   }
 
   @Test
@@ -86,10 +87,12 @@ public final class FormTest {
   public void leavesTheThresholdToAnImageThatIsSegmented() {
     activate("8-bit ramp", 1, 1).getProcessor().setThreshold(10, 20);
     assertEquals(
-        "input=image histogram=full measure_input=true nan=skip", options(Form.of("label")));
+        "input=image histogram=full measure_input=true columns=main nan=skip",
+        options(Form.of("label")));
     activate("8-bit black", 1, 1);
     assertEquals(
-        "input=image histogram=full measure_input=true nan=skip", options(Form.of("label")));
+        "input=image histogram=full measure_input=true columns=main nan=skip",
+        options(Form.of("label")));
   }
 
   @Test
@@ -116,7 +119,8 @@ public final class FormTest {
     Form batch = Form.forBatch("label");
     batch.check();
     assertEquals(
-        "threshold=Otsu histogram=full min_size=20 measure_input=true nan=skip", options(batch));
+        "threshold=Otsu histogram=full min_size=20 measure_input=true columns=main nan=skip",
+        options(batch));
     assertTrue(batch.get(key(batch, "output")).contains("{name}"));
     set(batch, "summary", "counts.csv");
     assertEquals("{sub}/{name}-label.tif", batch.options().get("output"));
@@ -184,6 +188,14 @@ public final class FormTest {
     assertEquals("required", form.hint(key(form, "model")));
     assertEquals("optional", form.hint(key(form, "white")));
     assertEquals("automatic", form.hint(key(form, "components")));
+  }
+
+  @Test
+  public void aNoteNamesTheLabelsOfItsKeys() {
+    assertEquals(
+        "Give repair=true (\"Repair dead elements\" in the dialog).",
+        Form.of("train").inDialogWords("Give repair=true."));
+    assertEquals("Give \"Diameter\".", Form.of("segment").inDialogWords("Give 'diameter'."));
   }
 
   private static ImagePlus activate(String type, int channels, int slices) {
