@@ -138,9 +138,9 @@ public final class AlignCommand extends MatcherCommand {
     AlignOptions options = options();
     BlockSource stack = guide();
     ImageOutput aligned = run.image(ImageOutput.title(input, "aligned"), output);
-    boolean plotted = plot != null || output == null && run.wantsPicture(null);
+    boolean plotted = run.wantsPictureBeside(plot, output);
     ImageOutput picture = plotted ? run.image(ImageOutput.title(input, "drift"), plot) : null;
-    Consumer<Table> drifts = table == null ? unsaved -> {} : run.table("Drift", table);
+    Consumer<Table> drifts = run.tableIfSaved("Drift", table);
     Consumer<Alignment> saver = Warps.saver(run, transforms);
 
     Alignment alignment = Registration.align(stack, options, run.execution());

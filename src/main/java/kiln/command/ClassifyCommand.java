@@ -205,7 +205,7 @@ public final class ClassifyCommand extends KilnCommand {
               cube, trained, options, map, run.wants(confidence) ? sure : null, run.execution());
     }
     run.print("unclassified", areas.pixels(0));
-    run.print(StageCommand.UNBALANCED, areas.unbalanced());
+    run.print(CubeCommand.UNBALANCED, areas.unbalanced());
     long lacking = areas.pixels(0) - areas.unbalanced();
     if (reject == null && lacking > 0) {
       boolean byAngle = trained.classifier().method() == Method.ANGLE;

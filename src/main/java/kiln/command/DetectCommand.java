@@ -11,7 +11,6 @@ import kiln.command.forms.Example;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
 import kiln.command.run.Run;
-import kiln.command.samples.ExampleImages;
 import kiln.command.samples.ExampleLibrary;
 import kiln.device.DeviceImage;
 import kiln.device.Scope;
@@ -98,14 +97,7 @@ public final class DetectCommand extends CubeCommand {
   @Override
   List<Example> examples() {
     return Arrays.asList(
-        new Example("")
-            .image("input", ExampleImages::bareCube)
-            .file("library", ".csv", ExampleLibrary::write)
-            .within(1e-3),
-        new Example("method=angle window=5")
-            .image("input", ExampleImages::bareCube)
-            .file("library", ".csv", ExampleLibrary::write)
-            .within(1e-3));
+        ExampleLibrary.onBareCube(""), ExampleLibrary.onBareCube("method=angle window=5"));
   }
 
   private void onDevice(DeviceCall call) {

@@ -112,7 +112,7 @@ public final class MatchCommand extends MatcherCommand {
     MatchOptions options = matchOptions(model);
     ImageOutput warped = run.image(ImageOutput.title(input, "warped"), output);
     String title = ImageOutput.title(input, "matches");
-    boolean drawn = picture != null || output == null && run.wantsPicture(null);
+    boolean drawn = run.wantsPictureBeside(picture, output);
     ImageOutput sideBySide = drawn ? run.image(title, picture) : null;
     Consumer<Table> matches = run.table(title, table);
     Consumer<Alignment> saver = Warps.saver(run, transform);

@@ -232,9 +232,9 @@ public final class StitchCommand extends KilnCommand {
     Path folder = list.folder.toAbsolutePath().normalize();
     String name = folder.getFileName() == null ? "Tiles" : folder.getFileName().toString();
     ImageOutput image = run.image(name + "-stitched", output).looksLike(first);
-    boolean plotted = plot != null || output == null && run.wantsPicture(null);
+    boolean plotted = run.wantsPictureBeside(plot, output);
     ImageOutput picture = plotted ? run.image(name + "-layout", plot) : null;
-    Consumer<Table> pairs = table == null ? unsaved -> {} : run.table("Pairs", table);
+    Consumer<Table> pairs = run.tableIfSaved("Pairs", table);
     Path saved = positions == null ? null : run.save(positions);
     if (saved != null) {
       list.checkNames();

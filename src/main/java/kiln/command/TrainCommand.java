@@ -159,7 +159,7 @@ public final class TrainCommand extends PreprocessingCommand {
     }
     ClassLabels drawn = ClassLabels.read(labels, run, input);
     Path file = model == null ? null : run.save(model);
-    Consumer<Table> rows = table == null ? unsaved -> {} : run.table("validation", table);
+    Consumer<Table> rows = run.tableIfSaved("validation", table);
     drawn.doubts().forEach(run.job()::notice);
     Model trained;
     try (CubeReader reader = new CubeReader(run)) {

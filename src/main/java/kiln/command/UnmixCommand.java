@@ -142,10 +142,7 @@ public final class UnmixCommand extends CubeCommand {
   @Override
   List<Example> examples() {
     return Arrays.asList(
-        new Example("")
-            .image("input", ExampleImages::bareCube)
-            .file("library", ".csv", ExampleLibrary::write)
-            .within(1e-3),
+        ExampleLibrary.onBareCube(""),
         new Example("endmembers=3 constraint=scaled window=5")
             .image("input", ExampleImages::bareCube)
             .within(1e-3));

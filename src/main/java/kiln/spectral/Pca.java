@@ -2,7 +2,7 @@ package kiln.spectral;
 
 import java.util.Arrays;
 import kiln.core.Internal;
-import kiln.spectral.math.Matrices;
+import kiln.core.math.Matrices;
 
 /**
  * Principal components of preprocessed spectra, the strongest first. A pixel's score on one is

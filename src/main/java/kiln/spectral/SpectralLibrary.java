@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import kiln.core.KilnException;
-import kiln.spectral.math.Matrices;
+import kiln.core.math.Matrices;
 
 /**
  * Named spectra of known materials, as reflectances that have had no preprocessing. An operation

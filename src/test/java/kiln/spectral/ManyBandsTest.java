@@ -9,8 +9,8 @@ import java.util.Collections;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import kiln.core.math.Matrices;
 import kiln.spectral.math.Eigenpairs;
-import kiln.spectral.math.Matrices;
 import kiln.testing.Engine;
 import org.junit.Test;
 

@@ -9,9 +9,9 @@ import java.util.Random;
 import kiln.core.KilnException;
 import kiln.core.Monitor;
 import kiln.core.PixelType;
+import kiln.core.math.Matrices;
 import kiln.device.Execution;
 import kiln.spectral.cube.Interleave;
-import kiln.spectral.math.Matrices;
 import org.junit.function.ThrowingRunnable;
 
 /** Seeded mixtures of smooth spectra, and what the tests of exploring them share. */

@@ -1,17 +1,14 @@
 package kiln.command.devices;
 
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import kiln.command.Catalogue;
 import kiln.command.Description;
 import kiln.command.forms.Example;
@@ -28,6 +25,7 @@ import kiln.device.system.Steps;
 import kiln.device.system.Trial;
 import kiln.device.system.Trials;
 import kiln.device.system.Verdict;
+import kiln.io.disk.Folders;
 
 /**
  * Runs every command's examples on a device, and compares the results with the Java engine's. Each
@@ -58,9 +56,7 @@ public final class SelfTest implements Trial {
               job.progress(Math.max(0, verbs.indexOf(verbOf(step))) / (double) verbs.size());
             });
       } finally {
-        try (Stream<Path> files = Files.walk(folder)) {
-          files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-        }
+        Folders.delete(folder);
       }
     } catch (IOException e) {
       throw new KilnException("The self-test cannot use Java's temporary folder: " + e + ".");

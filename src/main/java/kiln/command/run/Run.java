@@ -69,6 +69,11 @@ public final class Run implements AutoCloseable {
     return file != null || unsaved == Outcome.Unsaved.KEEP;
   }
 
+  /** Whether to draw a picture beside a main result. If only that has a file, it is left out. */
+  public boolean wantsPictureBeside(File picture, File main) {
+    return picture != null || main == null && wantsPicture(null);
+  }
+
   /** Declares an image result, saved if there is a file. It counts once its sink is created. */
   public ImageOutput image(String title, File file) {
     ImageOutput output = new ImageOutput(title, file, staging, wants(file));
@@ -84,6 +89,11 @@ public final class Run implements AutoCloseable {
     TableFiles.checkFormat(file.toPath());
     Path partial = save(file);
     return table -> TableFiles.write(table, partial, job());
+  }
+
+  /** As {@link #table} for a table that is never shown. Without a file it is dropped. */
+  public Consumer<Table> tableIfSaved(String title, File file) {
+    return file == null ? unsaved -> {} : table(title, file);
   }
 
   /** Declares any other file. Write to the path that this returns. */

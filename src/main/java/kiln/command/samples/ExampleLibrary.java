@@ -1,6 +1,7 @@
 package kiln.command.samples;
 
 import java.nio.file.Path;
+import kiln.command.forms.Example;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Table;
@@ -11,8 +12,16 @@ import kiln.io.table.TableFiles;
 public final class ExampleLibrary {
   private ExampleLibrary() {}
 
+  /** An example whose {@code input} is the bare cube, and whose {@code library} is its stripes. */
+  public static Example onBareCube(String options) {
+    return new Example(options)
+        .image("input", ExampleImages::bareCube)
+        .file("library", ".csv", ExampleLibrary::write)
+        .within(1e-3);
+  }
+
   /** Writes the spectra of the three stripes of {@link ExampleImages#bareCube} as a .csv file. */
-  public static void write(Path file) {
+  private static void write(Path file) {
     Table table =
         new Table(ExampleImages.bareCube().getStackSize()).numbers("Band", band -> band + 1);
     for (int k = 1; k <= 3; k++) {

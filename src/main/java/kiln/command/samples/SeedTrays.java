@@ -1,5 +1,7 @@
 package kiln.command.samples;
 
+import static kiln.command.samples.SampleImages.square;
+
 import ij.ImagePlus;
 import ij.ImageStack;
 import ij.gui.Overlay;
@@ -112,10 +114,6 @@ public final class SeedTrays {
 
   private static double nanometres(int band) {
     return 960 + 15 * band;
-  }
-
-  private static double square(double value) {
-    return value * value;
   }
 
   /** An ellipse that keeps clear of the edges of its cell. */

@@ -20,7 +20,7 @@ public final class Folders {
   }
 
   /** Deletes a file, or a folder with all that is in it, and tells whether it is gone. */
-  static boolean delete(Path path) {
+  public static boolean delete(Path path) {
     if (path.toFile().delete()) {
       return true;
     }

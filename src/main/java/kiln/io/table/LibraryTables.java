@@ -14,11 +14,11 @@ import java.util.stream.IntStream;
 import kiln.core.Internal;
 import kiln.core.Numbers;
 import kiln.core.Table;
+import kiln.core.math.Matrices;
 import kiln.io.image.Bands;
 import kiln.io.image.WavelengthUnit;
 import kiln.spectral.SpectralLibrary;
 import kiln.spectral.cube.BandAxis;
-import kiln.spectral.math.Matrices;
 
 /** A spectral library as a table: a column of wavelengths or band numbers, and one per spectrum. */
 @Internal

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.BitSet;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.math.UnionFind;
 import kiln.label.LabelOptions;
 
 /**
@@ -58,8 +59,8 @@ public final class Equivalences {
 
   /** Records that two provisional labels belong to one object. */
   public void join(int first, int second) {
-    int a = find(first);
-    int b = find(second);
+    int a = UnionFind.root(parents, first);
+    int b = UnionFind.root(parents, second);
     if (a != b) {
       int root = Math.min(a, b);
       int other = Math.max(a, b);
@@ -92,14 +93,5 @@ public final class Equivalences {
   /** The highest label that {@link #finalLabels} gave. */
   public int kept() {
     return kept;
-  }
-
-  private int find(int start) {
-    int label = start;
-    while (parents[label] != label) {
-      parents[label] = parents[parents[label]];
-      label = parents[label];
-    }
-    return label;
   }
 }

@@ -72,7 +72,7 @@ public final class BlockSums {
     Blocks.copy(View.of(labels).crop(window), own, job);
     DenseLabels dense = DenseLabels.scan(own, job);
     IntUnaryOperator labelOf = dense.labels();
-    List<Records> extremes = firstPass == null ? null : empty(dense.count());
+    List<Records> extremes = firstPass == null ? null : Records.empty(whole, dense.count());
     for (int object = 0; extremes != null && object < dense.count(); object++) {
       Part part = firstPass.get(labelOf.applyAsInt(object));
       if (part != null) {
@@ -114,7 +114,7 @@ public final class BlockSums {
 
   /** Two parts of one object as one. */
   public Part add(Part first, Part second) {
-    List<Records> both = empty(2);
+    List<Records> both = Records.empty(whole, 2);
     first.copyTo(both, 0);
     second.copyTo(both, 1);
     both.forEach(records -> records.merge(0, records, 1));
@@ -126,7 +126,7 @@ public final class BlockSums {
 
   /** The measurements of whole objects, which are in the order of their labels. */
   public MeasuredObjects finish(List<Part> objects, Job job) {
-    List<Records> sums = empty(objects.size());
+    List<Records> sums = Records.empty(whole, objects.size());
     for (int object = 0; object < objects.size(); object++) {
       objects.get(object).copyTo(sums, object);
     }
@@ -151,10 +151,6 @@ public final class BlockSums {
       all.add(new ShapeSums(grid));
     }
     return all;
-  }
-
-  private List<Records> empty(int objects) {
-    return whole.stream().map(each -> new Records(each, objects)).collect(Collectors.toList());
   }
 
   private static void addRowEnds(

@@ -2,7 +2,6 @@ package kiln.label.measure;
 
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import kiln.core.BlockSource;
 import kiln.core.Box;
 import kiln.core.Job;
@@ -25,7 +24,7 @@ final class DeviceMeasureEngine implements MeasureEngine {
 
   @Override
   public List<Records> sum(DenseLabels labels, Grid grid, List<Quantity> quantities, Job job) {
-    List<Records> totals = empty(quantities, labels.count());
+    List<Records> totals = Records.empty(quantities, labels.count());
     // The labels and the values each get a quarter of the memory, and the records the rest. A
     // slab's margin adds two rows, and the plane before it at most doubles that.
     long bytes = Math.min(job.budget().available() / 4, scope.traits().maxBufferBytes());
@@ -53,13 +52,9 @@ final class DeviceMeasureEngine implements MeasureEngine {
   /** The sums over a block. The labels and the quantities' values hold only its window. */
   List<Records> sum(
       DenseLabels labels, Grid whole, Box block, Box window, List<Quantity> quantities) {
-    List<Records> totals = empty(quantities, labels.count());
+    List<Records> totals = Records.empty(quantities, labels.count());
     add(labels, whole, block, window, image -> image, quantities, totals);
     return totals;
-  }
-
-  private static List<Records> empty(List<Quantity> quantities, int objects) {
-    return quantities.stream().map(each -> new Records(each, objects)).collect(Collectors.toList());
   }
 
   private void add(

@@ -129,8 +129,7 @@ public final class DeviceMeasuring {
 
   private MeasuredObjects read(IntUnaryOperator names) {
     // The host's records are allocated while the device still works.
-    List<Records> read =
-        quantities.stream().map(each -> new Records(each, count)).collect(toList());
+    List<Records> read = Records.empty(quantities, count);
     for (int i = 0; i < records.size(); i++) {
       MeasureKernels.download(scope, records.get(i), read.get(i));
     }

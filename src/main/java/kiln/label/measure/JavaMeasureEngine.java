@@ -2,7 +2,6 @@ package kiln.label.measure;
 
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 import kiln.core.Block;
 import kiln.core.BlockSource;
 import kiln.core.Job;
@@ -71,10 +70,7 @@ final class JavaMeasureEngine implements Job.Worker {
 
   /** Sums on all cores, as {@link MeasureEngine#sum} describes. */
   static List<Records> sum(DenseLabels labels, Grid grid, List<Quantity> quantities, Job job) {
-    List<Records> totals =
-        quantities.stream()
-            .map(each -> new Records(each, labels.count()))
-            .collect(Collectors.toList());
+    List<Records> totals = Records.empty(quantities, labels.count());
     Object[] locks = new Object[LOCKS];
     Arrays.setAll(locks, index -> new Object());
     job.forEach(

@@ -2,6 +2,8 @@ package kiln.label.measure;
 
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Collectors;
 import kiln.core.Internal;
 import kiln.core.KilnException;
 
@@ -22,6 +24,11 @@ public final class Records {
     layout = quantity.layout();
     stride = layout.stride;
     words = new int[length(quantity, objects)];
+  }
+
+  /** Empty records of each quantity, for so many objects. */
+  static List<Records> empty(List<Quantity> quantities, int objects) {
+    return quantities.stream().map(each -> new Records(each, objects)).collect(Collectors.toList());
   }
 
   /** The number of words in the records of so many objects. */

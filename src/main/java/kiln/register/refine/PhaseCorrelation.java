@@ -4,9 +4,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
-import kiln.core.Fourier;
 import kiln.core.Internal;
 import kiln.core.Job;
+import kiln.core.math.Fourier;
 import kiln.register.Transform;
 
 /**

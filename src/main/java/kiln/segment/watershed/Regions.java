@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import kiln.core.Job;
 import kiln.core.KilnException;
+import kiln.core.math.UnionFind;
 
 /**
  * The parts of basins that the tiles found, called nodes, and the regions that they join into. A
@@ -135,21 +136,12 @@ final class Regions {
 
   /** The lower root stays, so that a parent always comes before its child. */
   private void join(int a, int b) {
-    int rootA = find(a);
-    int rootB = find(b);
+    int rootA = UnionFind.root(parents, a);
+    int rootB = UnionFind.root(parents, b);
     int kept = Math.min(rootA, rootB);
     int other = Math.max(rootA, rootB);
     parents[other] = kept;
     floors[kept] = Math.min(floors[kept], floors[other]);
     firstPixels[kept] = Math.min(firstPixels[kept], firstPixels[other]);
-  }
-
-  private int find(int from) {
-    int node = from;
-    while (parents[node] != node) {
-      parents[node] = parents[parents[node]];
-      node = parents[node];
-    }
-    return node;
   }
 }

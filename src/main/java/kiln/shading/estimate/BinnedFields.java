@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntToDoubleFunction;
 import kiln.core.Internal;
+import kiln.core.math.Matrices;
+import kiln.core.math.Median;
 
 /** The binned fields of one channel that can show its shading, and the warnings about them. */
 @Internal
@@ -84,8 +86,7 @@ public final class BinnedFields {
       finite[n] = value.applyAsDouble(i);
       n += Double.isFinite(finite[n]) ? 1 : 0;
     }
-    Arrays.sort(finite, 0, n);
-    return n == 0 ? Double.NaN : (finite[(n - 1) / 2] + finite[n / 2]) / 2;
+    return Median.of(finite, n);
   }
 
   private static boolean varies(float[] field) {
@@ -146,10 +147,6 @@ public final class BinnedFields {
   }
 
   private static double meanProduct(double[] a, double[] b) {
-    double sum = 0;
-    for (int cell = 0; cell < a.length; cell++) {
-      sum += a[cell] * b[cell];
-    }
-    return sum / a.length;
+    return Matrices.dot(a, b) / a.length;
   }
 }

@@ -3,8 +3,8 @@ package kiln.spectral.classify;
 import java.util.Arrays;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.math.Matrices;
 import kiln.spectral.Method;
-import kiln.spectral.math.Matrices;
 
 /** The parameters of a trained classifier. It takes over the arrays that it is made from. */
 @Internal

@@ -5,6 +5,7 @@ import java.util.function.BiFunction;
 import kiln.core.Internal;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
+import kiln.core.math.Matrices;
 import kiln.spectral.ClassifyOptions;
 import kiln.spectral.Method;
 import kiln.spectral.Model;
@@ -14,7 +15,6 @@ import kiln.spectral.cube.CubeInfo;
 import kiln.spectral.engine.Decision;
 import kiln.spectral.engine.Plan;
 import kiln.spectral.engine.Planner;
-import kiln.spectral.math.Matrices;
 import kiln.spectral.preprocess.Recipe;
 
 /** Turns a model into the plan that classifies a cube with it. */

@@ -1,6 +1,7 @@
 package kiln.spectral.classify;
 
 import java.util.Arrays;
+import kiln.core.math.Matrices;
 import kiln.device.Buffer;
 import kiln.device.Launches;
 import kiln.device.Program;
@@ -8,7 +9,6 @@ import kiln.device.Scope;
 import kiln.spectral.engine.DeviceTables;
 import kiln.spectral.engine.Loops;
 import kiln.spectral.engine.PixelStep;
-import kiln.spectral.math.Matrices;
 
 /**
  * The scores of SVMs with a Gaussian kernel. For each class, that is {@code bias + sum of weight *

@@ -8,6 +8,7 @@ import java.util.stream.IntStream;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
+import kiln.core.math.Matrices;
 import kiln.spectral.Model;
 import kiln.spectral.Pca;
 import kiln.spectral.SpectralClass;
@@ -17,7 +18,6 @@ import kiln.spectral.engine.PixelSample;
 import kiln.spectral.engine.Plan;
 import kiln.spectral.engine.Planner;
 import kiln.spectral.math.Basis;
-import kiln.spectral.math.Matrices;
 import kiln.spectral.math.Moments;
 import kiln.spectral.preprocess.Recipe;
 

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.math.Matrices;
 import kiln.device.Buffer;
 import kiln.device.Launches;
 import kiln.device.Program;
@@ -13,7 +14,6 @@ import kiln.spectral.engine.DeviceTables;
 import kiln.spectral.engine.PixelStep;
 import kiln.spectral.engine.Plan;
 import kiln.spectral.engine.Planner;
-import kiln.spectral.math.Matrices;
 
 /** The angle in radians between each spectrum and some targets, as {@code angles.cl} describes. */
 @Internal

@@ -6,10 +6,10 @@ import java.util.Locale;
 import java.util.function.Consumer;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.math.Matrices;
 import kiln.spectral.engine.Plan;
 import kiln.spectral.engine.Planner;
 import kiln.spectral.math.Eigenpairs;
-import kiln.spectral.math.Matrices;
 import kiln.spectral.math.Moments;
 
 /**

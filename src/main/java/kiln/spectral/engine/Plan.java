@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import kiln.core.Internal;
 import kiln.core.Job;
-import kiln.spectral.math.Matrices;
+import kiln.core.math.Matrices;
 import kiln.spectral.preprocess.BandFilter;
 
 /**

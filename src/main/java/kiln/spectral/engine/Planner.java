@@ -6,10 +6,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
 import kiln.core.Internal;
+import kiln.core.math.Matrices;
 import kiln.spectral.Pca;
 import kiln.spectral.References;
 import kiln.spectral.cube.CubeInfo;
-import kiln.spectral.math.Matrices;
 import kiln.spectral.preprocess.BandChecks;
 import kiln.spectral.preprocess.Recipe;
 

@@ -9,6 +9,7 @@ import kiln.core.Numbers;
 import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
+import kiln.core.math.Matrices;
 import kiln.device.Execution;
 import kiln.spectral.Cube;
 import kiln.spectral.PreprocessOptions;
@@ -17,7 +18,6 @@ import kiln.spectral.cube.CubeInfo;
 import kiln.spectral.cube.Interleave;
 import kiln.spectral.engine.PlanRunner;
 import kiln.spectral.engine.Planner;
-import kiln.spectral.math.Matrices;
 import kiln.spectral.preprocess.Recipe;
 
 /** Converts between a library and spectra as a cube's recipe gives them. */

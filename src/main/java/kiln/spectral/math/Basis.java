@@ -3,6 +3,7 @@ package kiln.spectral.math;
 import java.util.ArrayList;
 import java.util.List;
 import kiln.core.Internal;
+import kiln.core.math.Matrices;
 
 /** An orthonormal basis that grows by the method of Gram and Schmidt. */
 @Internal

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.math.Matrices;
 import kiln.spectral.Pca;
 
 /**

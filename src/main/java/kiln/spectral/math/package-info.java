@@ -1,2 +1,2 @@
-/** Linear algebra in double precision: small matrices, covariances and their eigenvectors. */
+/** Linear algebra in double precision: bases, covariances and their eigenvectors. */
 package kiln.spectral.math;

@@ -6,8 +6,8 @@ import java.util.BitSet;
 import java.util.List;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.math.Matrices;
 import kiln.spectral.PreprocessOptions;
-import kiln.spectral.math.Matrices;
 
 /**
  * A filter along the kept bands, as a banded matrix: output j is {@code weights(j)} applied to the

@@ -1,7 +1,7 @@
 package kiln.spectral.preprocess;
 
 import java.util.Arrays;
-import kiln.spectral.math.Matrices;
+import kiln.core.math.Matrices;
 
 /**
  * Savitzky-Golay weights. The least-squares polynomial through a window is a sum over the window's

@@ -19,10 +19,10 @@ import kiln.core.KilnException;
 import kiln.core.PixelType;
 import kiln.core.Scratch;
 import kiln.core.Shape;
+import kiln.core.math.Matrices;
 import kiln.device.Execution;
 import kiln.spectral.Cube;
 import kiln.spectral.LabelledCube;
-import kiln.spectral.math.Matrices;
 import kiln.spectral.preprocess.Recipe;
 import kiln.spectral.train.PixelFolds;
 

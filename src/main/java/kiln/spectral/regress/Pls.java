@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import kiln.core.Job;
-import kiln.spectral.math.Matrices;
+import kiln.core.math.Matrices;
 
 /**
  * Partial least squares for one value, on centred and unscaled spectra, in double precision. It

@@ -12,6 +12,7 @@ import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.KilnException;
 import kiln.core.UsageException;
+import kiln.core.math.Matrices;
 import kiln.device.Execution;
 import kiln.spectral.Cube;
 import kiln.spectral.LabelledCube;
@@ -24,7 +25,6 @@ import kiln.spectral.TrainOptions;
 import kiln.spectral.classify.Classifier;
 import kiln.spectral.cube.CubeInfo;
 import kiln.spectral.library.Targets;
-import kiln.spectral.math.Matrices;
 import kiln.spectral.math.Moments;
 import kiln.spectral.preprocess.Recipe;
 

@@ -1,8 +1,8 @@
 package kiln.spectral.unmix;
 
 import java.util.Arrays;
+import kiln.core.math.Matrices;
 import kiln.spectral.Unmixing.Constraint;
-import kiln.spectral.math.Matrices;
 
 /**
  * Solves a {@link Mixture} for one pixel at a time, on one thread. It takes the same steps as

@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.function.Consumer;
 import kiln.core.Internal;
 import kiln.core.KilnException;
+import kiln.core.math.Matrices;
 import kiln.spectral.Unmixing.Constraint;
 import kiln.spectral.engine.Plan;
 import kiln.spectral.engine.Planner;
 import kiln.spectral.math.Basis;
-import kiln.spectral.math.Matrices;
 
 /**
  * The linear mixing model, reduced from the bands to the space that the endmembers span. The

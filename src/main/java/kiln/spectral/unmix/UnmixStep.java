@@ -1,6 +1,7 @@
 package kiln.spectral.unmix;
 
 import java.util.Arrays;
+import kiln.core.math.Matrices;
 import kiln.device.Buffer;
 import kiln.device.Program;
 import kiln.device.Scope;
@@ -9,7 +10,6 @@ import kiln.spectral.engine.DeviceSpectra;
 import kiln.spectral.engine.DeviceTables;
 import kiln.spectral.engine.Loops;
 import kiln.spectral.engine.PixelStep;
-import kiln.spectral.math.Matrices;
 
 /**
  * Turns a pixel's coordinates in a {@link Mixture} into its abundances, and perhaps its residual.

@@ -1,6 +1,7 @@
 package kiln.stitch.fit;
 
 import java.util.stream.IntStream;
+import kiln.core.math.UnionFind;
 
 /** Tiles that are joined into groups. A group is known by its lowest tile. */
 final class Groups {
@@ -11,12 +12,7 @@ final class Groups {
   }
 
   int of(int tile) {
-    int at = tile;
-    while (parents[at] != at) {
-      parents[at] = parents[parents[at]];
-      at = parents[at];
-    }
-    return at;
+    return UnionFind.root(parents, tile);
   }
 
   boolean together(int a, int b) {

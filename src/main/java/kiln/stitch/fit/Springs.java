@@ -2,6 +2,7 @@ package kiln.stitch.fit;
 
 import java.util.ArrayList;
 import java.util.List;
+import kiln.core.math.Matrices;
 
 /**
  * Weighted least squares for positions, given their differences, by conjugate gradients. The
@@ -35,7 +36,7 @@ final class Springs {
       force[spring.a] -= pull;
     }
     double[] direction = force.clone();
-    double squares = dot(force, force);
+    double squares = Matrices.dot(force, force);
     for (int round = 0; round < 10 * count && squares > REST * REST; round++) {
       double[] response = new double[count];
       for (Spring spring : springs) {
@@ -43,25 +44,17 @@ final class Springs {
         response[spring.b] += pull;
         response[spring.a] -= pull;
       }
-      double step = squares / dot(direction, response);
+      double step = squares / Matrices.dot(direction, response);
       for (int i = 0; i < count; i++) {
         positions[i][axis] += step * direction[i];
         force[i] -= step * response[i];
       }
       double before = squares;
-      squares = dot(force, force);
+      squares = Matrices.dot(force, force);
       for (int i = 0; i < count; i++) {
         direction[i] = force[i] + squares / before * direction[i];
       }
     }
-  }
-
-  private static double dot(double[] first, double[] second) {
-    double sum = 0;
-    for (int i = 0; i < first.length; i++) {
-      sum += first[i] * second[i];
-    }
-    return sum;
   }
 
   private static final class Spring {

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import kiln.core.math.Median;
 
 /**
  * The stage's regular steps: a linear map from given offsets to true ones, and the scatter around
@@ -88,9 +89,8 @@ final class StageModel {
 
   /** The median, or 0 of no values. */
   static double median(DoubleStream values) {
-    double[] sorted = values.sorted().toArray();
-    int count = sorted.length;
-    return count == 0 ? 0 : (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+    double[] all = values.toArray();
+    return all.length == 0 ? 0 : Median.of(all, all.length);
   }
 
   private void learn(int axis, List<Pair> matched) {

@@ -1,9 +1,9 @@
 package kiln.stitch.match;
 
 import kiln.core.Box;
-import kiln.core.Fourier;
 import kiln.core.Internal;
 import kiln.core.Job;
+import kiln.core.math.Fourier;
 
 /** Cross-correlates two volumes, by Fourier transforms on the host. Threads may share one. */
 @Internal

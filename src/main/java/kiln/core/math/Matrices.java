@@ -1,4 +1,4 @@
-package kiln.spectral.math;
+package kiln.core.math;
 
 import java.util.Arrays;
 import kiln.core.Internal;
@@ -46,7 +46,7 @@ public final class Matrices {
   }
 
   /** A symmetric matrix, given as its lower triangle, times a vector. */
-  static double[] symmetricProduct(double[][] lower, double[] vector) {
+  public static double[] symmetricProduct(double[][] lower, double[] vector) {
     double[] product = new double[vector.length];
     for (int i = 0; i < lower.length; i++) {
       add(product, vector[i], lower[i]);

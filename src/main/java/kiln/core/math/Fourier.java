@@ -1,7 +1,9 @@
-package kiln.core;
+package kiln.core.math;
 
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import kiln.core.Internal;
+import kiln.core.Job;
 import org.jtransforms.fft.FloatFFT_1D;
 
 /**

@@ -1,9 +1,10 @@
-package kiln.core;
+package kiln.core.math;
 
 import static org.junit.Assert.assertEquals;
 
 import java.util.Random;
 import java.util.concurrent.ThreadPoolExecutor;
+import kiln.core.Job;
 import org.junit.Test;
 import pl.edu.icm.jlargearrays.ConcurrencyUtils;
 

@@ -1,0 +1,2 @@
+/** Small algorithms that several operations share. */
+package kiln.core.math;
