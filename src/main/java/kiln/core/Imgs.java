@@ -99,7 +99,7 @@ public final class Imgs {
   }
 
   /** An instance of the ImgLib2 type that stores a pixel type. */
-  public static RealType<?> pixel(PixelType type) {
+  private static RealType<?> pixel(PixelType type) {
     switch (type) {
       case UINT8:
         return new UnsignedByteType();

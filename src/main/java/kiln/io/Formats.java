@@ -160,7 +160,7 @@ public final class Formats {
   }
 
   /** Every way to write an image. */
-  public static List<OutputFormat> outputs() {
+  private static List<OutputFormat> outputs() {
     List<OutputFormat> outputs = new ArrayList<>();
     for (ImageFormat format : ALL) {
       outputs.addAll(format.outputs());

@@ -1,6 +1,5 @@
 package kiln.segment;
 
-import kiln.core.Internal;
 import kiln.core.Numbers;
 import kiln.core.UsageException;
 
@@ -33,19 +32,16 @@ public final class ExpandOptions {
     return new ExpandOptions(distance, ring, PixelSides.relative(x, y, z));
   }
 
-  @Internal
-  public double distance() {
+  double distance() {
     return distance;
   }
 
-  @Internal
-  public boolean ring() {
+  boolean ring() {
     return ring;
   }
 
   /** A pixel's three sides, in units of its width. */
-  @Internal
-  public double[] spacing() {
+  double[] spacing() {
     return spacing.clone();
   }
 }

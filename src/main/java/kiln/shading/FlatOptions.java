@@ -1,6 +1,7 @@
 package kiln.shading;
 
 import java.util.OptionalDouble;
+import kiln.core.Internal;
 import kiln.core.UsageException;
 
 /** The immutable options of a {@link FlatEstimate}. */
@@ -33,11 +34,13 @@ public final class FlatOptions {
   }
 
   /** Whether a dark field is estimated too. */
+  @Internal
   public boolean darkField() {
     return darkField;
   }
 
   /** The smoothing length in percent of a field's side. It is empty if the fields decide. */
+  @Internal
   public OptionalDouble smoothness() {
     return smoothness;
   }

@@ -112,6 +112,7 @@ public final class Regression {
    * @param cube with the axes x, y and band, of any pixel type
    * @param references averaged over their lines, or {@link References#NONE}
    */
+  @Internal
   public static DeviceImage predict(
       Scope scope, DeviceImage cube, RegressionModel model, References references) {
     try (Scope tables = scope.nested()) {

@@ -40,16 +40,19 @@ public final class RegressionModel {
   }
 
   /** The mean preprocessed spectrum of the samples, over the kept bands. */
+  @Internal
   public double[] mean() {
     return mean.clone();
   }
 
   /** A coefficient for each kept band. */
+  @Internal
   public double[] coefficients() {
     return coefficients.clone();
   }
 
   /** The value of the {@link #mean} spectrum. */
+  @Internal
   public double intercept() {
     return intercept;
   }

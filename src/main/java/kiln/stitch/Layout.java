@@ -28,6 +28,7 @@ public final class Layout {
    * Whether matching overlaps join a tile to the largest group of tiles. If not, as for an empty
    * tile, it was placed by the stage's regular steps.
    */
+  @Internal
   public boolean isMatched(int tile) {
     return placement.isMatched(tile);
   }

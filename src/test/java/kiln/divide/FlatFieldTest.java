@@ -14,7 +14,7 @@ import kiln.core.Planes;
 import kiln.core.Shape;
 import kiln.device.DeviceImage;
 import kiln.device.Scope;
-import kiln.divide.reference.Averages;
+import kiln.divide.reference.Exposures;
 import kiln.testing.Engine;
 import kiln.testing.Images;
 import kiln.testing.OnEveryEngine;
@@ -98,7 +98,7 @@ public class FlatFieldTest extends OnEveryEngine {
     Planes stack = Images.of(PixelType.UINT8, Shape.of(1, 1, 2, 2, 2), i -> i * i);
     assertArrayEquals(
         new double[] {14, 21},
-        Images.values(Averages.overSlicesAndFrames(stack, Job.unwatched())),
+        Images.values(Exposures.average("flat", stack, stack.shape(), Job.unwatched())),
         0);
   }
 

@@ -16,6 +16,7 @@ import java.util.Random;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import kiln.core.BlockSource;
+import kiln.core.Imgs;
 import kiln.core.KilnException;
 import kiln.core.Monitor;
 import kiln.core.PixelType;
@@ -56,8 +57,8 @@ public class FlatEstimateTest {
   public void recoversAFlatAndADark() {
     IntToDoubleFunction offsets = i -> 200 + 10.0 * (i / WIDTH) / HEIGHT;
     FlatEstimate found = estimate(fields(60, 10, 0.8, offsets), BOTH);
-    double[] dark = Images.values(found.darkSource());
-    double[] flat = Images.values(found.flatSource());
+    double[] dark = Images.values(Imgs.source(found.dark().get()));
+    double[] flat = Images.values(Imgs.source(found.flat()));
     Arrays.setAll(flat, i -> flat[i] - dark[i]);
     assertEquals(0, distance(unit(flat), unit(light())), 0.003);
     assertEquals(0, distance(dark, IntStream.range(0, AREA).mapToDouble(offsets).toArray()), 10);
@@ -192,7 +193,7 @@ public class FlatEstimateTest {
   private FlatEstimate estimate(double[] fields, FlatOptions options) {
     Shape shape = Shape.of(WIDTH, HEIGHT, fields.length / AREA);
     return FlatEstimate.of(
-        Images.of(PixelType.FLOAT32, shape, i -> fields[i]), 1, options, watched());
+        Imgs.wrap(Images.of(PixelType.FLOAT32, shape, i -> fields[i])), options, watched());
   }
 
   private Execution watched() {

@@ -8,6 +8,8 @@ import static org.junit.Assert.assertTrue;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Random;
+import java.util.function.IntPredicate;
+import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import kiln.core.BlockSource;
 import kiln.core.PixelType;
@@ -124,6 +126,21 @@ public class PreprocessTest extends OnEveryEngine {
     References white = References.of(Cube.of(lines, Interleave.BSQ).withIgnoreValue(100), null);
     double[] expected = {0.2, 0.5, 0.2, 0.5, 0.2, 0.5};
     assertArrayEquals(expected, preprocess(cube.withReferences(white), PLAIN), 1e-7);
+  }
+
+  @Test
+  public void aRepairedCubeHasItsDeadElementFilledFromBothSides() {
+    Shape shape = Shape.of(8, 4, 3);
+    IntToDoubleFunction ramp = i -> 100 + 7 * i;
+    IntPredicate dead = i -> i % 8 == 5 && i / 32 == 1;
+    Cube cube =
+        Cube.ofPlanes(
+            Images.of(PixelType.UINT16, shape, i -> dead.test(i) ? 0 : ramp.applyAsDouble(i)));
+    assertArrayEquals(
+        Images.values(Images.of(PixelType.UINT16, shape, ramp)),
+        Scene.values(
+            Spectral.preprocess(cube.repaired(), PreprocessOptions.defaults(), engine.execution())),
+        0);
   }
 
   @Test

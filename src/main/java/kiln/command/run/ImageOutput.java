@@ -26,7 +26,6 @@ import kiln.imagej.file.ImageJWriter;
 import kiln.io.Formats;
 import kiln.io.disk.SampleType;
 import kiln.io.disk.Staging;
-import kiln.io.image.Classes;
 import kiln.io.image.Colours;
 import kiln.io.image.ImageInfo;
 import kiln.io.image.ImageWriter;
@@ -102,11 +101,6 @@ public final class ImageOutput implements BlockSink.Factory {
   public ImageOutput rgb() {
     rgb = true;
     return this;
-  }
-
-  /** Makes the image a class map, with names and colours. */
-  ImageOutput classes(Classes classes) {
-    return labels().decorate(image -> ClassMaps.setClasses(image, classes));
   }
 
   /** Says that the values number objects or classes. Call it before {@link #create}. */

@@ -46,7 +46,7 @@ public final class Fourier {
   }
 
   /** The side that an image gets: the next length whose only factors are 2, 3 and 5. */
-  public static int length(int least) {
+  private static int length(int least) {
     for (int length = Math.max(1, least); ; length++) {
       int rest = length >> Integer.numberOfTrailingZeros(length);
       boolean threaded = rest == 1 && length > LONGEST_POWER_OF_TWO;

@@ -3,7 +3,6 @@ package kiln.divide.reference;
 import java.util.function.LongConsumer;
 import kiln.core.BlockSource;
 import kiln.core.Conversions;
-import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.PixelType;
 import kiln.core.Planes;
@@ -11,18 +10,15 @@ import kiln.core.Scratch;
 import kiln.core.Shape;
 
 /** Averages a stack of reference images. */
-@Internal
-public final class Averages {
+final class Averages {
   private static final int RANGE = 1 << 14;
 
   private Averages() {}
 
-  /** The mean over slices and frames, for each pixel and channel, in double precision. */
-  public static BlockSource overSlicesAndFrames(BlockSource stack, Job job) {
-    return overSlicesAndFrames(stack, job, plane -> {});
-  }
-
-  /** The same, with a call after each plane of a stack, while it is cheap to read again. */
+  /**
+   * The mean over slices and frames, for each pixel and channel, in double precision. There is a
+   * call after each plane of a stack, while that is cheap to read again.
+   */
   static BlockSource overSlicesAndFrames(BlockSource stack, Job job, LongConsumer afterPlane) {
     Shape shape = stack.shape().with(Shape.SLICE, 1).with(Shape.FRAME, 1);
     long images = stack.shape().count() / shape.count();

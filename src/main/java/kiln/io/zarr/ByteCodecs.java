@@ -35,10 +35,6 @@ final class ByteCodecs {
         "it uses the codec '" + name + "', and Kiln reads only gzip, zlib, Zstd, LZ4 and Blosc");
   }
 
-  boolean isEmpty() {
-    return names.isEmpty();
-  }
-
   /** The bytes that checksums add, if nothing compresses. */
   int overhead() {
     names.stream()

@@ -66,12 +66,6 @@ public final class DistanceTransform {
     }
   }
 
-  /** The distances as FLOAT32, through the device in as few pieces as fit. */
-  public static void distances(
-      BlockSource mask, double[] spacing, BlockSink into, ScratchImages scratch, Scope scope) {
-    distances(mask, spacing, into).run(scratch, scope);
-  }
-
   /** The work of writing the distances as FLOAT32, for either engine to run. */
   public static DistanceTransform distances(BlockSource mask, double[] spacing, BlockSink into) {
     return new DistanceTransform(Search.forDistances(mask.shape(), spacing), mask, null, into);

@@ -78,10 +78,6 @@ public final class Calibration {
     return model;
   }
 
-  public List<Sample> samples() {
-    return samples;
-  }
-
   /** A sample's value as predicted by the fit that left it out. */
   public double crossValidated(Sample sample) {
     return without(sample).predict(sample.spectrum, components);
