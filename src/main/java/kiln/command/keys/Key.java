@@ -3,19 +3,11 @@ package kiln.command.keys;
 import ij.ImagePlus;
 import java.io.File;
 import java.lang.reflect.Field;
-import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import kiln.core.Internal;
 import kiln.core.Numbers;
-import kiln.core.PixelType;
-import kiln.core.Planes;
-import kiln.core.Shape;
-import kiln.core.UsageException;
-import kiln.core.units.ObjectSize;
-import kiln.imagej.SourceStack;
 import kiln.imagej.file.ImageNames;
 import org.scijava.plugin.Attr;
 import org.scijava.plugin.Parameter;
@@ -46,9 +38,9 @@ public final class Key {
   public static final String NAME = "key";
 
   private final Object command;
-  private final Field field;
-  private final Parameter parameter;
-  private final Object initial;
+  final Field field;
+  final Parameter parameter;
+  final Object initial;
   private final String name;
   private final Kind kind;
 
@@ -145,25 +137,6 @@ public final class Key {
     return has(Role.OR_NUMBER) && Numbers.isDecimal(text.trim()) && !ImageNames.exists(text);
   }
 
-  /** Sets an image key from a title, a path or a number. Empty text leaves it as it is. */
-  void find(String text) {
-    if (isNumber(text)) {
-      double[] value = {Double.parseDouble(text)};
-      require(Double.isFinite(value[0]), "an image or a finite number", text);
-      Planes pixel = Planes.wrap(Shape.of(1, 1), PixelType.FLOAT64, value);
-      set(new ImagePlus(text.trim(), new SourceStack(pixel, () -> {})));
-    } else if (!text.isEmpty()) {
-      require(
-          !isNumber(text.replace(',', '.')) || ImageNames.exists(text),
-          "an image, or a number with a point for decimals",
-          text);
-      set(
-          kind() == Kind.IMAGE
-              ? ImageNames.find(text, !has(Role.NO_PIXELS))
-              : ImageNames.list(text));
-    }
-  }
-
   public Kind kind() {
     return kind;
   }
@@ -238,32 +211,12 @@ public final class Key {
 
   /** Sets a key that is not an image from text. Empty text clears an optional key. */
   public void parse(String text) {
-    String trimmed = text.trim();
-    if (trimmed.isEmpty()) {
-      UsageException.require(initial == null, "'" + name() + "' needs a value.");
-      set(null);
-      return;
-    }
-    switch (kind()) {
-      case FLAG:
-        String lower = trimmed.toLowerCase(Locale.ROOT);
-        require(lower.equals("true") || lower.equals("false"), "true or false", text);
-        set(lower.equals("true"));
-        break;
-      case INTEGER:
-        set(integer(trimmed));
-        break;
-      case NUMBER:
-        require(Numbers.isDecimal(trimmed), "a number, with a point for decimals", text);
-        set(Double.parseDouble(trimmed));
-        break;
-      case FILE:
-        set(new File(text));
-        break;
-      default:
-        set(kind() == Kind.CHOICE ? trimmed : text);
-    }
-    check();
+    new KeyValue(this).parse(text);
+  }
+
+  /** Sets an image key from a title, a path or a number. Empty text leaves it as it is. */
+  void find(String text) {
+    new KeyValue(this).find(text);
   }
 
   /**
@@ -271,71 +224,14 @@ public final class Key {
    * case.
    */
   public void check() {
-    Object value = get();
-    if (value == null) {
-      UsageException.require(!isRequired(), "'" + name() + "' is missing: " + description() + ".");
-      set(initial);
-    } else if (kind() == Kind.CHOICE) {
-      set(choiceNamed((String) value));
-    } else if (has(Role.OBJECT_SIZE)) {
-      String least = parameter.min();
-      require(
-          ObjectSize.parse(text())
-              .filter(size -> !size.isInPixels() || size.value() >= Long.parseLong(least))
-              .isPresent(),
-          "a whole number of pixels, at least " + least + ", or an area or volume such as 50um",
-          text());
-    } else if (value instanceof File
-        && !(has(Role.OR_MANAGER) && text().equalsIgnoreCase(Role.MANAGER))) {
-      String extension = after(Role.SAVES_AS, "");
-      require(
-          text().toLowerCase(Locale.ROOT).endsWith(extension), "a " + extension + " file", text());
-    } else if (value instanceof Number) {
-      double number = ((Number) value).doubleValue();
-      String min = parameter.min();
-      String max = parameter.max();
-      require(Double.isFinite(number), "a finite number", text());
-      require(min.isEmpty() || number >= Double.parseDouble(min), "at least " + min, text());
-      require(max.isEmpty() || number <= Double.parseDouble(max), "at most " + max, text());
-    }
-  }
-
-  private String choiceNamed(String given) {
-    for (String choice : parameter.choices()) {
-      if (choice.equalsIgnoreCase(given)) {
-        return choice;
-      }
-    }
-    throw wrong("one of " + String.join(", ", choices()), given);
+    new KeyValue(this).check();
   }
 
   /** The value that follows a role, if the key has that role. */
-  private String after(String role, String otherwise) {
+  String after(String role, String otherwise) {
     int at = roles.indexOf(role);
     int start = at + role.length();
     return at < 0 ? otherwise : roles.substring(start, roles.indexOf(',', start));
-  }
-
-  private Object integer(String text) {
-    require(Numbers.isDecimal(text), "a whole number", text);
-    boolean wide = field.getType() == long.class || field.getType() == Long.class;
-    try {
-      BigDecimal number = new BigDecimal(text);
-      return wide ? (Object) number.longValueExact() : (Object) number.intValueExact();
-    } catch (ArithmeticException | NumberFormatException e) {
-      long most = wide ? Long.MAX_VALUE : Integer.MAX_VALUE;
-      throw wrong("a whole number up to " + most, text);
-    }
-  }
-
-  private void require(boolean condition, String expected, String given) {
-    if (!condition) {
-      throw wrong(expected, given);
-    }
-  }
-
-  private UsageException wrong(String expected, String given) {
-    return new UsageException("'" + name() + "' must be " + expected + ", not '" + given + "'.");
   }
 
   private static String format(Object value) {

@@ -112,12 +112,9 @@ public abstract class Segmenter<I extends Samples> {
   private final Job job;
   private final boolean walls;
   private double diameter;
-  private I levels;
+  private LevelImage<I> input;
   private Noise noise;
   private double tallest;
-
-  /** The number of NaN pixels, which have level 0. */
-  private long missing;
 
   Segmenter(Filters<I> filters, I image, SegmentOptions options, Job job) {
     // This refuses a shape or a connectivity that the last steps would, before any work is done.
@@ -169,9 +166,9 @@ public abstract class Segmenter<I extends Samples> {
     if (mapping == null) {
       return false;
     }
-    levels = filters.levels(image, mapping);
+    I levels = filters.levels(image, mapping);
     LevelCounts counts = new LevelCounts(filters, levels);
-    missing = counts.at(0);
+    long missing = counts.at(0);
     noise = new Noise(filters, levels, counts.step(), geometry);
     if (!(diameter < SPECK_DIAMETER)) {
       levels =
@@ -181,6 +178,7 @@ public abstract class Segmenter<I extends Samples> {
                   levels,
                   walls ? Levels.TOP : (int) Math.min(Levels.TOP, HOT_NOISES * noise.perPixel())));
     }
+    input = new LevelImage<>(filters, geometry, levels, missing);
     job.progress(0.1);
     I whole = levels;
     if (missing > 0) {
@@ -207,15 +205,15 @@ public abstract class Segmenter<I extends Samples> {
 
   private void findObjects(I basins) {
     double sigma = Math.max(LEAST_SMOOTHING, SMOOTHING * diameter);
-    I heights = heights(sigma);
-    LevelCounts counts = countsOf(heights);
+    I heights = input.heights(sigma, BACKGROUND_BOX * diameter);
+    LevelCounts counts = input.countsOf(heights);
     LevelCounts.Split split = counts.split();
     double wider = widened(sigma, split.foreground - split.background);
     if (wider > sigma) {
       sigma = wider;
       filters.free(heights);
-      heights = heights(sigma);
-      counts = countsOf(heights);
+      heights = input.heights(sigma, BACKGROUND_BOX * diameter);
+      counts = input.countsOf(heights);
       split = counts.split();
     }
     job.progress(0.45);
@@ -234,24 +232,24 @@ public abstract class Segmenter<I extends Samples> {
     job.progress(0.75);
     double fromNoise = TOLERANCE_NOISES * BRIGHTNESS_WEIGHT * left / split.foreground;
     Flooding flooding = flooding(RELIEF_LEVELS * (TOLERANCE + fromNoise));
-    flood(whereMissing(mask, 0), relief, flooding.inverted(), basins);
+    flood(input.whereMissing(mask, 0), relief, flooding.inverted(), basins);
   }
 
   private void findCells(I basins) {
     double sigma = Math.max(LEAST_SMOOTHING, WALL_SMOOTHING * diameter);
-    I relief = whereMissing(smooth(sigma), 0);
+    I relief = input.whereMissing(input.smooth(sigma), 0);
     double wider = widened(sigma, contrast(relief));
     if (wider > sigma) {
       sigma = wider;
       filters.free(relief);
-      relief = whereMissing(smooth(sigma), 0);
+      relief = input.whereMissing(input.smooth(sigma), 0);
     }
     job.progress(0.5);
     double contrast = contrast(relief);
     double left = noise.after(sigma);
     if (contrast > leastPeak(sigma)) {
       double tolerance = WALL_TOLERANCE * contrast + TOLERANCE_NOISES * left;
-      flood(missing > 0 ? levels : null, relief, flooding(tolerance), basins);
+      flood(input.present(), relief, flooding(tolerance), basins);
     } else {
       clear(basins);
     }
@@ -264,7 +262,7 @@ public abstract class Segmenter<I extends Samples> {
 
   /** The span of the levels, without a hundredth of the pixels at each end. */
   private double contrast(I smoothed) {
-    LevelCounts counts = countsOf(smoothed);
+    LevelCounts counts = input.countsOf(smoothed);
     return counts.quantile(0.99) - counts.quantile(0.01);
   }
 
@@ -275,31 +273,6 @@ public abstract class Segmenter<I extends Samples> {
     double wanted = Math.min(most, sigma * StrictMath.pow(excess, 2.0 / geometry.rank));
     // A slight change is not worth doing the work again.
     return wanted > 1.1 * sigma ? wanted : sigma;
-  }
-
-  /** A Gaussian filter of the levels, in which missing pixels have no weight. */
-  private I smooth(double sigma) {
-    I smoothed = filters.smooth(levels, geometry.along(sigma));
-    if (missing == 0) {
-      return smoothed;
-    }
-    I present = filters.apply(Formula.PRESENCE, levels);
-    I weights = filters.replace(present, filters.smooth(present, geometry.along(sigma)));
-    I result = filters.replace(smoothed, filters.apply(Formula.REWEIGHT, smoothed, weights));
-    return filters.replace(weights, result);
-  }
-
-  /** The smoothed levels above their background. Missing pixels act as if beyond the edge. */
-  private I heights(double sigma) {
-    int[] radii = geometry.radii(BACKGROUND_BOX * diameter);
-    I smoothed = whereMissing(smooth(sigma), Levels.TOP);
-    if (missing == 0) {
-      return filters.replace(smoothed, filters.topHat(smoothed, radii));
-    }
-    I eroded = whereMissing(filters.minimum(smoothed, radii), 0);
-    I opened = filters.replace(eroded, filters.maximum(eroded, radii));
-    I heights = filters.replace(opened, filters.apply(Formula.DIFFERENCE, smoothed, opened));
-    return whereMissing(filters.replace(smoothed, heights), 0);
   }
 
   private I mask(I heights, I peaks, LevelCounts.Split split, double sigma) {
@@ -363,17 +336,5 @@ public abstract class Segmenter<I extends Samples> {
     double odds = (1 - options.splitting()) / options.splitting();
     double scaled = Math.min(Levels.TOP, tolerance * odds * Math.sqrt(odds));
     return new Flooding(options.filters().connectivity(), Math.floor(scaled));
-  }
-
-  /** Takes over an image, and returns it with a level in place of the missing pixels. */
-  private I whereMissing(I own, int level) {
-    return missing == 0
-        ? own
-        : filters.replace(own, filters.apply(Formula.REPLACE_MISSING, own, levels, level));
-  }
-
-  /** The levels of an image that has 0 in place of the missing pixels, without those. */
-  private LevelCounts countsOf(I zeroed) {
-    return new LevelCounts(filters, zeroed).without(0, missing);
   }
 }
