@@ -15,23 +15,13 @@ import ij.process.FloatProcessor;
 import ij.process.ShortProcessor;
 import kiln.command.run.Outcome;
 import kiln.core.KilnException;
-import kiln.testing.Engine;
+import kiln.testing.OnBothEngines;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** The division commands on ImageJ's kinds of image. */
-@RunWith(Parameterized.class)
-public class DivisionCommandTest {
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
-
+public class DivisionCommandTest extends OnBothEngines {
   @Test
   public void truncatingEqualsImageCalculator() {
     ByteProcessor a = new ByteProcessor(256, 256);

@@ -25,36 +25,27 @@ import java.util.stream.IntStream;
 import kiln.command.keys.Keys;
 import kiln.command.keys.MacroText;
 import kiln.command.run.Outcome;
-import kiln.core.Monitor;
 import kiln.core.UsageException;
 import kiln.imagej.Metadata;
 import kiln.imagej.Pixels;
 import kiln.imagej.file.ImageNames;
 import kiln.imagej.file.Tiffs;
-import kiln.testing.Engine;
 import kiln.testing.EnviFiles;
 import kiln.testing.Folder;
 import kiln.testing.Images;
+import kiln.testing.Monitors;
+import kiln.testing.OnBothEngines;
 import kiln.testing.Session;
 import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** What the division commands refuse or remark on, and the numbers that they take for images. */
-@RunWith(Parameterized.class)
-public class DivisionNotesTest {
+public class DivisionNotesTest extends OnBothEngines {
   private static final double NAN = Double.NaN;
 
   @Rule public final Folder folder = new Folder();
-  @Parameterized.Parameter public Engine engine;
   private final List<String> notes = new CopyOnWriteArrayList<>();
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   @Test
   public void aFlatOfMeanOneIsRefusedUntilItIsCalledFreeOfDark() {
@@ -204,14 +195,7 @@ public class DivisionNotesTest {
     String[] names = {"input", parts[0].equals("divide") ? "divisor" : "flat", "dark"};
     IntStream.range(0, images.length).forEach(i -> keys.get(names[i]).set(images[i]));
     keys.parse(MacroText.parse(parts[1]));
-    Monitor monitor =
-        new Monitor() {
-          @Override
-          public void notice(String message) {
-            notes.add(message);
-          }
-        };
-    return command.perform(monitor, Outcome.Unsaved.KEEP).images().get(0);
+    return command.perform(Monitors.noting(notes), Outcome.Unsaved.KEEP).images().get(0);
   }
 
   /** Asserts one note for each phrase since the last call, and no other. */

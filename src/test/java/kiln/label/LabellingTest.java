@@ -1,14 +1,12 @@
 package kiln.label;
 
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertThrows;
-import static org.junit.Assert.assertTrue;
 
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.DoublePredicate;
-import kiln.core.KilnException;
 import kiln.core.PixelType;
 import kiln.device.DeviceImage;
 import kiln.device.Execution;
@@ -154,11 +152,6 @@ public class LabellingTest extends OnEveryEngine {
     refused(
         "2 x 2, not 2 x 3",
         () -> Labelling.label(ArrayImgs.bytes(2, 2), ArrayImgs.ints(2, 3), DEFAULTS, execution));
-  }
-
-  private static void refused(String words, Runnable work) {
-    String message = assertThrows(KilnException.class, work::run).getMessage();
-    assertTrue(message, message.contains(words));
   }
 
   private void check(

@@ -17,7 +17,6 @@ import kiln.core.BlockSource;
 import kiln.core.Blocks;
 import kiln.core.Budget;
 import kiln.core.Imgs;
-import kiln.core.Monitor;
 import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.ScratchImages;
@@ -32,6 +31,7 @@ import kiln.label.connect.SlabLabelling;
 import kiln.segment.method.HostSegmenting;
 import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.Monitors;
 import kiln.testing.OnEveryEngine;
 import net.imglib2.img.Img;
 import net.imglib2.type.numeric.integer.IntType;
@@ -280,14 +280,7 @@ public class SegmentationTest extends OnEveryEngine {
         IntStream.rangeClosed(0, scene.centres.size()).toArray(),
         Arrays.stream(whole).distinct().toArray());
     List<String> notes = new ArrayList<>();
-    Monitor monitor =
-        new Monitor() {
-          @Override
-          public void notice(String message) {
-            notes.add(message);
-          }
-        };
-    Execution tight = engine.execution().withMemory(Budget.MIB).withMonitor(monitor);
+    Execution tight = engine.execution().withMemory(Budget.MIB).withMonitor(Monitors.noting(notes));
     assertArrayEquals(whole, labels(Segmentation.segment(Imgs.wrap(image), DEFAULTS, tight)));
     assertEquals(engine != Engine.JAVA, notes.contains(HostSegmenting.TOO_LARGE));
     if (engine != Engine.JAVA) {

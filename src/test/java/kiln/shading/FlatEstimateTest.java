@@ -18,7 +18,6 @@ import java.util.stream.IntStream;
 import kiln.core.BlockSource;
 import kiln.core.Imgs;
 import kiln.core.KilnException;
-import kiln.core.Monitor;
 import kiln.core.PixelType;
 import kiln.core.Shape;
 import kiln.device.Execution;
@@ -27,6 +26,7 @@ import kiln.imagej.file.ImageFiles;
 import kiln.testing.Engine;
 import kiln.testing.Folder;
 import kiln.testing.Images;
+import kiln.testing.Monitors;
 import kiln.testing.Session;
 import kiln.testing.TestData;
 import org.junit.Rule;
@@ -197,14 +197,7 @@ public class FlatEstimateTest {
   }
 
   private Execution watched() {
-    return Execution.cpu()
-        .withMonitor(
-            new Monitor() {
-              @Override
-              public void notice(String message) {
-                notes.add(message);
-              }
-            });
+    return Execution.cpu().withMonitor(Monitors.noting(notes));
   }
 
   private void assertNoted(String words) {

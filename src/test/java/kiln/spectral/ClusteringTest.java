@@ -2,7 +2,7 @@ package kiln.spectral;
 
 import static kiln.spectral.Mixtures.PLAIN;
 import static kiln.spectral.Mixtures.noting;
-import static kiln.spectral.Mixtures.refused;
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 
@@ -18,21 +18,12 @@ import kiln.spectral.cube.Interleave;
 import kiln.spectral.engine.Passes;
 import kiln.spectral.engine.Planner;
 import kiln.spectral.preprocess.Recipe;
-import kiln.testing.Engine;
+import kiln.testing.OnBothEngines;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** K-means, on materials that are known and against one of Lloyd's steps in doubles. */
-@RunWith(Parameterized.class)
-public class ClusteringTest {
-  @Parameterized.Parameter public Engine engine;
+public class ClusteringTest extends OnBothEngines {
   private final List<String> notes = new ArrayList<>();
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   @Test
   public void materialsThatLieApartAreTheClasses() {

@@ -3,7 +3,7 @@ package kiln.spectral;
 import static kiln.spectral.Mixtures.PLAIN;
 import static kiln.spectral.Mixtures.library;
 import static kiln.spectral.Mixtures.noting;
-import static kiln.spectral.Mixtures.refused;
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
@@ -24,23 +24,15 @@ import kiln.spectral.math.Moments;
 import kiln.spectral.preprocess.Recipe;
 import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.OnBothEngines;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.CommonOps_DDRM;
 import org.junit.Assume;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** The detectors, against their formulas in doubles. */
-@RunWith(Parameterized.class)
-public class DetectionTest {
-  @Parameterized.Parameter public Engine engine;
+public class DetectionTest extends OnBothEngines {
   private final List<String> notes = new ArrayList<>();
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   @Test
   public void scoresEqualTheFormulas() {

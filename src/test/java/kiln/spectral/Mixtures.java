@@ -1,18 +1,13 @@
 package kiln.spectral;
 
-import static org.junit.Assert.assertThrows;
-import static org.junit.Assert.assertTrue;
-
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
-import kiln.core.KilnException;
-import kiln.core.Monitor;
 import kiln.core.PixelType;
 import kiln.core.math.Matrices;
 import kiln.device.Execution;
 import kiln.spectral.cube.Interleave;
-import org.junit.function.ThrowingRunnable;
+import kiln.testing.Monitors;
 
 /** Seeded mixtures of smooth spectra, and what the tests of exploring them share. */
 final class Mixtures {
@@ -68,17 +63,6 @@ final class Mixtures {
 
   /** An execution that adds its notes to a list. */
   static Execution noting(Execution execution, List<String> notes) {
-    return execution.withMonitor(
-        new Monitor() {
-          @Override
-          public void notice(String message) {
-            notes.add(message);
-          }
-        });
-  }
-
-  static void refused(String cause, ThrowingRunnable work) {
-    String message = assertThrows(KilnException.class, work).getMessage();
-    assertTrue(message, message.contains(cause));
+    return execution.withMonitor(Monitors.noting(notes));
   }
 }

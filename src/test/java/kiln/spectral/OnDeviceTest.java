@@ -1,15 +1,13 @@
 package kiln.spectral;
 
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import kiln.core.KilnException;
-import kiln.core.Monitor;
 import kiln.core.PixelType;
 import kiln.core.Shape;
 import kiln.device.DeviceImage;
@@ -18,6 +16,7 @@ import kiln.device.Scope;
 import kiln.spectral.cube.Interleave;
 import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.Monitors;
 import org.junit.Test;
 import org.junit.runner.RunWith;
 import org.junit.runners.Parameterized;
@@ -60,14 +59,7 @@ public class OnDeviceTest {
     Pca expected = Spectral.pca(cube, SMOOTH, 3, Execution.cpu());
     double[] scores = Scene.values(Spectral.scores(cube, SMOOTH, expected, Execution.cpu()));
     List<String> notes = new ArrayList<>();
-    Monitor monitor =
-        new Monitor() {
-          @Override
-          public void notice(String message) {
-            notes.add(message);
-          }
-        };
-    Execution execution = engine.execution().withMonitor(monitor);
+    Execution execution = engine.execution().withMonitor(Monitors.noting(notes));
     for (Execution capped : Arrays.asList(execution, execution.withMemory(72 << 10))) {
       notes.clear();
       try (Scope scope = capped.open()) {
@@ -106,14 +98,14 @@ public class OnDeviceTest {
     Pca ofAllBands = Spectral.pca(cube, PLAIN, 2, Execution.cpu());
     try (Scope scope = engine.execution().open()) {
       DeviceImage image = scope.upload(cube.samples());
-      assertRefused("has 8 columns", () -> Spectral.preprocess(scope, image, narrow, PLAIN));
-      assertRefused(
+      refused("has 8 columns", () -> Spectral.preprocess(scope, image, narrow, PLAIN));
+      refused(
           "averaged over their lines",
           () -> Spectral.pca(scope, image, References.perPixel(cube, null), PLAIN, 2));
-      assertRefused(
+      refused(
           "has no wavelengths",
           () -> Spectral.preprocess(scope, image, References.NONE, PLAIN.withBands("500-600nm")));
-      assertRefused(
+      refused(
           "The PCA has 20 bands",
           () -> Spectral.scores(scope, image, References.NONE, SMOOTH, ofAllBands));
     }
@@ -122,10 +114,5 @@ public class OnDeviceTest {
   /** The second has room for a cube of 16 x 37 x 20 and its result, but few rows of workspace. */
   private List<Execution> wholeAndInStrips() {
     return Arrays.asList(engine.execution(), engine.execution().withMemory(84 << 10));
-  }
-
-  private static void assertRefused(String words, Runnable call) {
-    String message = assertThrows(KilnException.class, call::run).getMessage();
-    assertTrue(message, message.contains(words));
   }
 }

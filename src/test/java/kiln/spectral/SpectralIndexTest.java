@@ -2,7 +2,7 @@ package kiln.spectral;
 
 import static kiln.spectral.Mixtures.PLAIN;
 import static kiln.spectral.Mixtures.noting;
-import static kiln.spectral.Mixtures.refused;
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
@@ -14,21 +14,12 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import kiln.device.Execution;
 import kiln.spectral.cube.Interleave;
-import kiln.testing.Engine;
+import kiln.testing.OnBothEngines;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Formulas on bands, against the same arithmetic in Java. */
-@RunWith(Parameterized.class)
-public class SpectralIndexTest {
-  @Parameterized.Parameter public Engine engine;
+public class SpectralIndexTest extends OnBothEngines {
   private final List<String> notes = new ArrayList<>();
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   private final Mixtures scene = new Mixtures(13, 5, 12, 3, 0.01);
 

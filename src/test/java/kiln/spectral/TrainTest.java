@@ -1,5 +1,6 @@
 package kiln.spectral;
 
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertThrows;
@@ -15,13 +16,12 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import kiln.core.KilnException;
-import kiln.core.Monitor;
 import kiln.core.UsageException;
 import kiln.device.Execution;
 import kiln.spectral.cube.CubeInfo;
 import kiln.spectral.preprocess.BandRanges;
 import kiln.testing.Engine;
+import kiln.testing.Monitors;
 import net.imglib2.img.array.ArrayImgs;
 import org.junit.Test;
 
@@ -30,15 +30,7 @@ public class TrainTest {
   private static final TrainOptions DEFAULTS = TrainOptions.defaults();
 
   private final List<String> notices = Collections.synchronizedList(new ArrayList<>());
-  private final Execution execution =
-      Execution.cpu()
-          .withMonitor(
-              new Monitor() {
-                @Override
-                public void notice(String message) {
-                  notices.add(message);
-                }
-              });
+  private final Execution execution = Execution.cpu().withMonitor(Monitors.noting(notices));
 
   @Test
   public void everyMethodLearnsTwoClassesOrManyAndKeepsTheirValues() {
@@ -232,10 +224,5 @@ public class TrainTest {
     List<LabelledCube> cubes =
         Arrays.stream(scenes).map(Scene::labelled).collect(Collectors.toList());
     return Spectral.train(cubes, options, execution);
-  }
-
-  private static void refused(String words, Runnable work) {
-    String message = assertThrows(KilnException.class, work::run).getMessage();
-    assertTrue(message, message.contains(words));
   }
 }

@@ -3,7 +3,7 @@ package kiln.spectral;
 import static kiln.spectral.Mixtures.PLAIN;
 import static kiln.spectral.Mixtures.library;
 import static kiln.spectral.Mixtures.noting;
-import static kiln.spectral.Mixtures.refused;
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
@@ -16,21 +16,12 @@ import kiln.core.math.Matrices;
 import kiln.device.Execution;
 import kiln.spectral.Unmixing.Constraint;
 import kiln.spectral.cube.Interleave;
-import kiln.testing.Engine;
+import kiln.testing.OnBothEngines;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Unmixing, against the conditions that only the best abundances meet. */
-@RunWith(Parameterized.class)
-public class UnmixingTest {
-  @Parameterized.Parameter public Engine engine;
+public class UnmixingTest extends OnBothEngines {
   private final List<String> notes = new ArrayList<>();
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   @Test
   public void abundancesAreOptimalUnderEveryConstraint() {

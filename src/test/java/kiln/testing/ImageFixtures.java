@@ -1,7 +1,5 @@
 package kiln.testing;
 
-import static org.junit.Assert.assertThrows;
-import static org.junit.Assert.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +10,6 @@ import java.util.zip.ZipInputStream;
 import kiln.core.BlockSource;
 import kiln.core.Blocks;
 import kiln.core.Job;
-import kiln.core.KilnException;
 import kiln.io.Formats;
 import kiln.io.disk.Staging;
 import kiln.io.image.ImageFile;
@@ -58,7 +55,6 @@ public final class ImageFixtures {
 
   /** Asserts that reading an image fails with a message that has some words. */
   public static void refused(String name, String words) {
-    String message = assertThrows(KilnException.class, () -> values(name)).getMessage();
-    assertTrue(message, message.contains(words));
+    Asserts.refused(words, () -> values(name));
   }
 }

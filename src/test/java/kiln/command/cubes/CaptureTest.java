@@ -1,5 +1,7 @@
 package kiln.command.cubes;
 
+import static kiln.testing.Asserts.quiet;
+import static kiln.testing.Asserts.says;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertTrue;
@@ -353,13 +355,5 @@ public class CaptureTest {
   private static Session on(String device, String cube, String verb, String... keys) {
     return Session.shell(
         with(new String[] {verb, file("input", cube + ".hdr"), "device=" + device}, keys));
-  }
-
-  private static void says(String words, Session session) {
-    assertTrue(session.err(), session.succeeded().err().contains(words));
-  }
-
-  private static void quiet(Session session) {
-    assertEquals("", session.succeeded().err());
   }
 }

@@ -1,5 +1,6 @@
 package kiln.command.cubes;
 
+import static kiln.testing.Asserts.says;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
@@ -143,7 +144,7 @@ public class SpectralCommandTest {
     on("good.tif", "train", "labels=" + FOLDER.name("labels.tif"), ofGood).succeeded();
     assertFalse(on("good.tif", "classify", ofGood).succeeded().err().contains("raw cube"));
     on("good.tif", "preprocess", ofGood, "output=" + FOLDER.name("filtered.tif")).succeeded();
-    assertSays("Give it the raw cube", on("filtered.tif", "classify", ofGood));
+    says("Give it the raw cube", on("filtered.tif", "classify", ofGood));
   }
 
   @Test
@@ -157,11 +158,11 @@ public class SpectralCommandTest {
     String white = "white=" + FOLDER.name("scaled.hdr");
     on("scaled.hdr", "train", labels, model).succeeded();
     for (String verb : new String[] {"classify", "preprocess", "pca"}) {
-      assertSays("1 for this cube, but 10000 for the model", shell(verb, model));
+      says("1 for this cube, but 10000 for the model", shell(verb, model));
       assertFalse(on("scaled.hdr", verb, model).succeeded().err().contains("factor"));
     }
-    assertSays("10000 for the white reference", shell("preprocess", white));
-    assertSays(
+    says("10000 for the white reference", shell("preprocess", white));
+    says(
         "1 for the first cube",
         on(
             "cube.hdr," + FOLDER.name("scaled.hdr"),
@@ -262,10 +263,6 @@ public class SpectralCommandTest {
 
   private static Session shell(String verb, String... keys) {
     return on("cube.hdr", verb, keys);
-  }
-
-  private static void assertSays(String words, Session session) {
-    assertTrue(session.err(), session.succeeded().err().contains(words));
   }
 
   private static Session on(String input, String verb, String... keys) {

@@ -18,27 +18,18 @@ import kiln.imagej.Pixels;
 import kiln.imagej.file.ImageFiles;
 import kiln.io.ModelFile;
 import kiln.spectral.Pca;
-import kiln.testing.Engine;
 import kiln.testing.Folder;
 import kiln.testing.Images;
+import kiln.testing.OnBothEngines;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import kiln.testing.TestData;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** The spectral commands on public data, against scikit-learn's results and the authors' own. */
-@RunWith(Parameterized.class)
-public class SpectralDataTest {
-  @Parameterized.Parameter public Engine engine;
+public class SpectralDataTest extends OnBothEngines {
   @Rule public final Folder folder = new Folder();
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   @Test
   public void scikitLearnsModelGivesItsPredictionsFusedAndStaged() {

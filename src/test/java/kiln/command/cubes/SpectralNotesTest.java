@@ -1,5 +1,7 @@
 package kiln.command.cubes;
 
+import static kiln.testing.Asserts.quiet;
+import static kiln.testing.Asserts.says;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertFalse;
@@ -316,13 +318,5 @@ public class SpectralNotesTest {
   private static Session on(String cube, String verb, String... keys) {
     Stream<String> lead = Stream.of(verb, file("input", cube + ".hdr"), "device=cpu");
     return Session.shell(Stream.concat(lead, Stream.of(keys)).toArray(String[]::new));
-  }
-
-  private static void says(String words, Session session) {
-    assertTrue(session.err(), session.succeeded().err().contains(words));
-  }
-
-  private static void quiet(Session session) {
-    assertEquals("", session.succeeded().err());
   }
 }

@@ -19,24 +19,14 @@ import kiln.core.PixelType;
 import kiln.core.Table;
 import kiln.imagej.Pixels;
 import kiln.imagej.file.ImageFiles;
-import kiln.testing.Engine;
+import kiln.testing.OnBothEngines;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import kiln.testing.TestData;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Kiln Label and Kiln Measure on real images, against SciPy's labels and MorphoLibJ's tables. */
-@RunWith(Parameterized.class)
-public class LabelDataTest {
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
-
+public class LabelDataTest extends OnBothEngines {
   static double[] column(Table table, String name) {
     Table.Column column =
         table.columns().stream()

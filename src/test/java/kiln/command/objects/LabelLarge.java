@@ -22,28 +22,18 @@ import kiln.imagej.Pixels;
 import kiln.imagej.SourceStack;
 import kiln.imagej.file.ImageFiles;
 import kiln.imagej.file.Tiffs;
-import kiln.testing.Engine;
 import kiln.testing.Folder;
+import kiln.testing.OnBothEngines;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Labelling from file to file, beyond the heap. It needs 11 GB of temporary disk space. */
-@RunWith(Parameterized.class)
-public class LabelLarge {
+public class LabelLarge extends OnBothEngines {
   private static final int SIDE = 2048;
   private static final List<String> HEAP = Collections.singletonList("-Xmx1g");
 
   @Rule public final Folder folder = new Folder();
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   @Test
   public void twoGibibytesWithAHeapOfOne() throws IOException {

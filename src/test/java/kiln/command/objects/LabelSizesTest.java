@@ -30,26 +30,16 @@ import kiln.label.LabelOptions;
 import kiln.label.connect.SlabLabelling;
 import kiln.label.hyperstack.ChannelFrame;
 import kiln.label.hyperstack.HyperstackLabelling;
-import kiln.testing.Engine;
 import kiln.testing.Folder;
+import kiln.testing.OnBothEngines;
 import kiln.testing.Options;
 import kiln.testing.Session;
 import org.junit.Rule;
 import org.junit.Test;
-import org.junit.runner.RunWith;
-import org.junit.runners.Parameterized;
 
 /** Sizes at which labels, indices and memory run out in other tools. */
-@RunWith(Parameterized.class)
-public class LabelSizesTest {
+public class LabelSizesTest extends OnBothEngines {
   @Rule public final Folder folder = new Folder();
-
-  @Parameterized.Parameter public Engine engine;
-
-  @Parameterized.Parameters(name = "{0}")
-  public static Engine[] engines() {
-    return new Engine[] {Engine.JAVA, Engine.OPENCL};
-  }
 
   @Test
   public void aLaterFrameWidensTheWholeResult() {

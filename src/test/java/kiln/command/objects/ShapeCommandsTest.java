@@ -21,13 +21,13 @@ import kiln.command.keys.MacroText;
 import kiln.command.run.Outcome;
 import kiln.command.samples.ExampleImages;
 import kiln.core.KilnException;
-import kiln.core.Monitor;
 import kiln.imagej.ImageInfos;
 import kiln.imagej.Pixels;
 import kiln.imagej.file.ImageFiles;
 import kiln.io.disk.SampleType;
 import kiln.testing.Engine;
 import kiln.testing.Images;
+import kiln.testing.Monitors;
 import kiln.testing.OnEveryEngine;
 import kiln.testing.Session;
 import org.junit.Rule;
@@ -183,14 +183,7 @@ public class ShapeCommandsTest extends OnEveryEngine {
     for (int i = 0; i < images.length; i += 2) {
       keys.get((String) images[i]).setImage((ImagePlus) images[i + 1]);
     }
-    Monitor monitor =
-        new Monitor() {
-          @Override
-          public void notice(String message) {
-            notes.add(message);
-          }
-        };
-    return command.perform(monitor, Outcome.Unsaved.KEEP);
+    return command.perform(Monitors.noting(notes), Outcome.Unsaved.KEEP);
   }
 
   private static ImagePlus row(int... values) {

@@ -1,8 +1,8 @@
 package kiln.io.envi;
 
+import static kiln.testing.Asserts.refused;
 import static org.junit.Assert.assertArrayEquals;
 import static org.junit.Assert.assertEquals;
-import static org.junit.Assert.assertThrows;
 import static org.junit.Assert.assertTrue;
 
 import ij.IJ;
@@ -165,11 +165,11 @@ public class EnviReadingTest {
     assertRefused("need 73786976226118729744", "samples = 2147483647\nlines = 2147483647");
     assertRefused("a newer Kiln", "kiln format = 2");
     assertRefused("at most 4 MiB", new String(new char[4 << 20]));
-    assertMessage("no 'bands'", () -> open("ENVI\nsamples = 3\nlines = 2\ndata type = 4"));
-    assertMessage("not an ENVI header", () -> open(""));
+    refused("no 'bands'", () -> open("ENVI\nsamples = 3\nlines = 2\ndata type = 4"));
+    refused("not an ENVI header", () -> open(""));
     Files.delete(folder.resolve("cube.raw"));
     assertRefused("binary file is missing", "");
-    assertMessage(
+    refused(
         ".hdr file must lie beside it",
         () -> ImageFiles.open(EnviFiles.save(folder.resolve("lone.bil"), new byte[96])));
   }
@@ -222,13 +222,13 @@ public class EnviReadingTest {
     Files.move(folder.resolve("cube.raw"), folder.resolve("cube.raw.gz"));
     assertArrayEquals(VALUES, Images.values(Pixels.of(openWith("header offset = 5"))), 0);
     assertRefused("too short", "lines = 1000000000");
-    assertMessage("too short", () -> Images.values(Pixels.of(openWith("lines = 3"))));
+    refused("too short", () -> Images.values(Pixels.of(openWith("lines = 3"))));
   }
 
   @Test
   public void wholeNumbersThatDoublesWouldRoundAreRefused() {
     EnviFiles.save(folder.resolve("cube.raw"), new byte[] {1, 0, 0, 0, 0, 0, 0x20, 0});
-    assertMessage("beyond 2^53", () -> open(EnviFiles.header(new int[] {1, 1, 1}, 14, "bsq")));
+    refused("beyond 2^53", () -> open(EnviFiles.header(new int[] {1, 1, 1}, 14, "bsq")));
   }
 
   @Test(timeout = 60_000)
@@ -311,11 +311,6 @@ public class EnviReadingTest {
   }
 
   private void assertRefused(String words, String lines) {
-    assertMessage(words, () -> openWith(lines));
-  }
-
-  private static void assertMessage(String words, Runnable action) {
-    String message = assertThrows(KilnException.class, action::run).getMessage();
-    assertTrue(message, message.contains(words));
+    refused(words, () -> openWith(lines));
   }
 }
