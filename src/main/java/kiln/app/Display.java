@@ -92,8 +92,8 @@ final class Display {
         IJ.log(values(title, outcome));
       }
       outcome.files().forEach(file -> IJ.log(title + " saved " + file));
-      outcome.images().forEach(CubeViewing::leaveDarkBand);
       show(title, outcome, true);
+      outcome.images().forEach(CubeViewing::leaveDarkBand);
       placement.fitLog(log);
       outcome.images().forEach(Placement::magnifyIfTiny);
       placement.spreadNewWindows();

@@ -7,8 +7,8 @@ import kiln.imagej.macro.MacroRun;
 
 /** Takes a command's notes to where its caller will find them. */
 final class Notes implements Monitor {
-  /** ImageJ's log does not wrap its lines. One of this many letters fits a small screen. */
-  private static final int LINE = 100;
+  /** ImageJ's log does not wrap its lines. One of this many letters takes half a small screen. */
+  private static final int LINE = 72;
 
   private final String title;
   private final UnaryOperator<String> layout;

@@ -37,7 +37,7 @@ final class Placement {
   /** The rows that decide a table's width, and the most that its window has room for at first. */
   private static final int ROWS = 8;
 
-  /** A table's window shows a row for so many pixels of the screen's height. */
+  /** A long table's window shows a row for so many pixels of the screen's height. */
   private static final int SCREEN_PER_ROW = 160;
 
   /** ImageJ's margin around a column's text, and the room for a scroll bar. */
@@ -122,8 +122,10 @@ final class Placement {
     Rectangle screen = GUI.getMaxWindowBounds(window);
     int wanted = 3 * MARGIN + widths.values().stream().mapToInt(Integer::intValue).sum();
     int width = Math.min(screen.width, Math.max(wanted, 20 * MARGIN));
-    // A low screen must hold the images and a second table too.
-    int height = heightFor(window, Math.min(rows, screen.height / SCREEN_PER_ROW) + 2);
+    // A table that needs scrolling anyway leaves a low screen's room to the other results.
+    boolean whole = rows == table.getLineCount();
+    int shown = whole ? rows : Math.min(rows, screen.height / SCREEN_PER_ROW);
+    int height = heightFor(window, shown + 2);
     int x = Math.min(window.getX(), screen.x + screen.width - width);
     window.setBounds(x, window.getY(), width, height);
     window.validate();

@@ -35,7 +35,7 @@ public final class EstimateFlatCommand extends KilnCommand {
   @Parameter(
       label = "Fields",
       description = "A stack, folder or glob of raw fields. Each slice and frame is one field",
-      style = Role.INPUT,
+      style = Role.INPUT + Role.HANDED_ON + Role.HINT + "a stack or a folder of images",
       persist = false)
   private ImagePlus input;
 
@@ -91,6 +91,7 @@ public final class EstimateFlatCommand extends KilnCommand {
   @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
+    rules.preferInput(image -> image.getStackSize() > image.getNChannels());
     rules.showIf("dark_output", form -> Boolean.parseBoolean(form.text("dark_field")));
   }
 

@@ -59,7 +59,7 @@ public final class StitchCommand extends KilnCommand {
       label = "Tiles",
       description =
           "A TileConfiguration.txt, a folder or glob of tiles, a file whose series are the tiles, or with a grid any tile of a folder",
-      style = TileList.ROLE + Role.HINT + "a folder or a list of tiles",
+      style = TileList.ROLE + Role.HANDED_ON + Role.HINT + "a folder or a list of tiles",
       persist = false)
   private File input;
 
@@ -100,7 +100,7 @@ public final class StitchCommand extends KilnCommand {
   @Parameter(
       label = "Flat",
       description = "An image of the illumination alone, as for Kiln Flat Field",
-      style = Role.OR_NUMBER + Role.HINT + "none; see Kiln Estimate Flat",
+      style = Role.NAMED + Role.OR_NUMBER + Role.HINT + "none; see Kiln Estimate Flat",
       persist = false,
       required = false)
   private ImagePlus flat;
@@ -108,7 +108,7 @@ public final class StitchCommand extends KilnCommand {
   @Parameter(
       label = "Dark",
       description = "An image with no light, or a number such as the camera's offset",
-      style = Role.OR_NUMBER,
+      style = Role.NAMED + Role.OR_NUMBER,
       persist = false,
       required = false)
   private ImagePlus dark;

@@ -177,7 +177,9 @@ public final class MenuWalk {
     require(
         !new File(inputs + "-labelled").exists(), "The batch wrote before its plan was accepted");
     photograph(title + " plan");
-    click(plan, "OK");
+    click(plan, "Back");
+    click(dialog(title + ": "), "OK");
+    click(dialog(title + " Plan"), "OK");
     awaitEnd(title);
     photograph(title + " result");
     require(ResultsTable.getResultsTable().size() == 2, "The manifest lacks a file");

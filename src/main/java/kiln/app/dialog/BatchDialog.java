@@ -6,6 +6,7 @@ import java.awt.GridBagConstraints;
 import java.awt.GridBagLayout;
 import java.awt.Insets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +51,7 @@ public final class BatchDialog {
         "command", "Command", command, "The command to run on each file. Its settings come next");
     JTextField inputs = addFolder("folder", "Input folder", "The folder that holds the images");
     JTextField pattern = new JTextField(TYPED.get("pattern"), COLUMNS);
+    Hint.add(pattern, "all images; or as *_dapi.tif");
     addRow(
         "pattern",
         "Only files like",
@@ -102,26 +104,43 @@ public final class BatchDialog {
 
   /** The keys, which are valid, or nothing if the person cancelled. */
   public static Optional<Map<String, String>> ask() {
-    Map<String, String> options = new LinkedHashMap<>();
+    Map<String, String> files = new LinkedHashMap<>();
+    Map<String, Form> forms = new HashMap<>();
     String problem = "";
-    while (askFiles(options, problem)) {
-      Form form = Form.forBatch(options.get(BatchKey.COMMAND.key()));
-      if (!Dialog.ask(form, "")) {
-        break;
-      }
-      options.putAll(form.options());
+    while (askFiles(files, problem)) {
+      Form form = forms.computeIfAbsent(files.get(BatchKey.COMMAND.key()), Form::forBatch);
       try {
-        OutlineDialog.Answer answer = OutlineDialog.ask(Batch.outline(options));
-        if (answer != OutlineDialog.Answer.BACK) {
-          return answer == OutlineDialog.Answer.START ? Optional.of(options) : Optional.empty();
+        Answer answer = askKeys(files, form);
+        if (answer != Answer.BACK) {
+          return answer == Answer.OK ? Optional.of(joined(files, form)) : Optional.empty();
         }
         problem = "";
       } catch (KilnException e) {
         problem = e.getMessage();
       }
-      options.clear();
+      files.clear();
     }
     return Optional.empty();
+  }
+
+  /** The second and the third window. Back leads from the third to the second. */
+  private static Answer askKeys(Map<String, String> files, Form form) {
+    while (true) {
+      Answer toKeys = Dialog.askInBatch(form);
+      if (toKeys != Answer.OK) {
+        return toKeys;
+      }
+      Answer toPlan = OutlineDialog.ask(Batch.outline(joined(files, form)));
+      if (toPlan != Answer.BACK) {
+        return toPlan;
+      }
+    }
+  }
+
+  private static Map<String, String> joined(Map<String, String> files, Form form) {
+    Map<String, String> options = new LinkedHashMap<>(files);
+    options.putAll(form.options());
+    return options;
   }
 
   private static boolean askFiles(Map<String, String> options, String problem) {

@@ -90,6 +90,11 @@ public final class Dialog {
     return accepted;
   }
 
+  /** Shows a batch's form, which has a Back button and no preview, and waits. */
+  static Answer askInBatch(Form form) {
+    return Answer.ask(form.title(), prompt -> new Dialog(form, prompt, new Preview(form), ""));
+  }
+
   /** The input comes first, and files to save last. */
   private void addRows(JPanel grid, boolean rare) {
     form.keys().all().stream()
@@ -120,6 +125,9 @@ public final class Dialog {
       problem = "";
     }
     edited.forEach(row -> form.set(row.key(), row.text()));
+    if (form.takeNewImage()) {
+      problem = "";
+    }
     boolean hasMore = rows.stream().map(Row::key).anyMatch(k -> isRare(k) && form.applies(k));
     boolean resized = more.isVisible() != hasMore;
     more.setVisible(hasMore);
@@ -147,11 +155,11 @@ public final class Dialog {
 
   private boolean accept() {
     refresh();
-    form.addExtensions();
-    rows.forEach(row -> row.show(form.get(row.key())));
     try {
+      form.completeFileNames();
       form.check();
     } catch (UsageException e) {
+      rows.forEach(row -> row.show(form.get(row.key())));
       complain(e.getMessage());
       return false;
     }

@@ -1,6 +1,7 @@
 package kiln.app.dialog;
 
 import ij.ImagePlus;
+import ij.WindowManager;
 import java.io.File;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -39,6 +40,7 @@ public final class Form implements DialogRules.State {
   private final boolean batch;
   private final Remembered remembered;
   private final Map<String, String> texts = new LinkedHashMap<>();
+  private int openImages = WindowManager.getImageCount();
 
   private Form(String verb, boolean batch) {
     this.batch = batch;
@@ -55,9 +57,30 @@ public final class Form implements DialogRules.State {
   /** Starts from what the person last typed, as far as that fits the active image. */
   public static Form of(String verb) {
     Form form = new Form(verb, false);
-    OpenImages.input(form.rules::suitsAsInput)
-        .ifPresent(image -> form.keys.inputImage().ifPresent(k -> form.set(k, image.getTitle())));
+    form.startWithImage();
+    form.followFolder("");
     return form;
+  }
+
+  /** A folder that was handed on gives way only to an image that suits. */
+  private void startWithImage() {
+    for (Key key : keys.with(Role.INPUT)) {
+      OpenImages.input(rules::suitsAsInput)
+          .filter(image -> key.isImage() && (get(key).isEmpty() || rules.suitsAsInput(image)))
+          .ifPresent(image -> set(key, image.getTitle()));
+    }
+  }
+
+  /** Takes an image that has just opened as the input, if there is none. Returns whether it did. */
+  boolean takeNewImage() {
+    int before = openImages;
+    openImages = WindowManager.getImageCount();
+    boolean wanted = !batch && keys.inputImage().filter(key -> get(key).isEmpty()).isPresent();
+    if (wanted && openImages > before) {
+      startWithImage();
+      return true;
+    }
+    return false;
   }
 
   /** The keys of a command that Kiln Batch will run: no input, and patterns for the files. */
@@ -100,9 +123,11 @@ public final class Form implements DialogRules.State {
   }
 
   void set(Key key, String text) {
-    boolean changed = !text.equals(texts.put(key.name(), text));
+    String before = texts.put(key.name(), text);
+    boolean changed = !text.equals(before);
     if (changed && key.isInput()) {
       fitToInput();
+      followFolder(before);
     } else if (changed && key.has(Role.EACH_SLICE)) {
       fitConnectivity();
     }
@@ -141,8 +166,14 @@ public final class Form implements DialogRules.State {
     return key.hint(isNeeded(key) ? "required" : "optional");
   }
 
-  /** Gives each file to save the usual extension, if its name has none. */
-  void addExtensions() {
+  /**
+   * Gives each file to save the usual extension, if its name has none. A name with no folder goes
+   * beside the input's file, since a person does not know ImageJ's working folder. If a file is
+   * there already, this throws a {@link UsageException}, once.
+   */
+  void completeFileNames() {
+    Optional<String> folder =
+        input().map(ImagePlus::getOriginalFileInfo).map(file -> file.directory);
     for (Key key : keys.all()) {
       String text = text(key.name());
       boolean file =
@@ -150,7 +181,17 @@ public final class Form implements DialogRules.State {
       if (file && text.matches("(.*[/\\\\])?[^./\\\\]+") && !new File(text).isDirectory()) {
         set(key, text + key.extension());
       }
+      if (file && text.matches("[^/\\\\]+") && folder.filter(Form::isWritable).isPresent()) {
+        File beside = new File(folder.get(), text(key.name()));
+        set(key, beside.getPath());
+        UsageException.require(
+            !beside.exists(), "'" + beside + "' exists. Press OK again to replace it.");
+      }
     }
+  }
+
+  private static boolean isWritable(String folder) {
+    return new File(folder).isDirectory() && new File(folder).canWrite();
   }
 
   /** Whether a key that takes any text has {@link #suggestions}. */
@@ -258,6 +299,9 @@ public final class Form implements DialogRules.State {
     if (key.kind() == Key.Kind.CHOICE) {
       return key.choices().contains(text);
     }
+    if (key.isInput()) {
+      return new File(text).isDirectory();
+    }
     return batch
         || !key.isImage() && !key.has(Role.ROIS_OR_LABELS)
         || ROI_SOURCES.contains(text)
@@ -280,6 +324,22 @@ public final class Form implements DialogRules.State {
         text = fitting(key, text, image);
       }
       texts.put(key.name(), rules.fitted(key, image, text));
+    }
+  }
+
+  /**
+   * If the input is a folder, gives each {@link Role#NAMED} key the open image that was made of it,
+   * as "tiles-flat" of "tiles". One that was made of the folder before is dropped.
+   */
+  private void followFolder(String before) {
+    for (Key input : keys.with(Role.HANDED_ON)) {
+      for (Key key : keys.with(Role.NAMED)) {
+        String old = new File(before).getName() + "-" + key.name();
+        String made = new File(get(input)).getName() + "-" + key.name();
+        if (input.isInput() && (get(key).isEmpty() || get(key).equals(old))) {
+          texts.put(key.name(), OpenImages.titled(made).isPresent() ? made : "");
+        }
+      }
     }
   }
 

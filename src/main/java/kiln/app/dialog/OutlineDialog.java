@@ -20,24 +20,13 @@ final class OutlineDialog {
   private static final int ROWS = 14;
   private static final int PADDING = 16;
 
-  enum Answer {
-    START,
-    BACK,
-    CANCEL
-  }
-
-  private Answer answer = Answer.START;
-
   private OutlineDialog() {}
 
   static Answer ask(BatchOutline outline) {
-    OutlineDialog dialog = new OutlineDialog();
-    boolean closedByButton =
-        Prompt.ask(Batch.TITLE + " Plan", prompt -> dialog.fill(prompt, outline));
-    return closedByButton ? dialog.answer : Answer.CANCEL;
+    return Answer.ask(Batch.TITLE + " Plan", prompt -> fill(prompt, outline));
   }
 
-  private void fill(Prompt prompt, BatchOutline outline) {
+  private static void fill(Prompt prompt, BatchOutline outline) {
     JTextArea summary = Prompt.wrappedText();
     summary.setName("summary");
     summary.setText(String.join("\n", outline.sentences()) + "\nOK starts the batch.");
@@ -46,12 +35,6 @@ final class OutlineDialog {
     content.add(summary, BorderLayout.NORTH);
     content.add(new JScrollPane(files));
     prompt.setContent(content);
-    prompt.addButton(
-        "Back",
-        () -> {
-          answer = Answer.BACK;
-          prompt.accept();
-        });
     // The font, and so the text's size, is known only once the window opens.
     prompt.onOpen(
         () -> {

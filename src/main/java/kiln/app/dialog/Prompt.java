@@ -28,6 +28,7 @@ import javax.swing.JDialog;
 import javax.swing.JPanel;
 import javax.swing.JTextArea;
 import javax.swing.KeyStroke;
+import javax.swing.MenuSelectionManager;
 import javax.swing.UIManager;
 import javax.swing.WindowConstants;
 
@@ -71,7 +72,7 @@ final class Prompt {
     window
         .getRootPane()
         .registerKeyboardAction(
-            event -> close(false),
+            event -> escape(),
             KeyStroke.getKeyStroke(KeyEvent.VK_ESCAPE, 0),
             JComponent.WHEN_IN_FOCUSED_WINDOW);
   }
@@ -210,7 +211,18 @@ final class Prompt {
     }
   }
 
-  private void close(boolean accepted) {
+  /** Closes a Browse button's menu if that is open, and otherwise cancels. */
+  private void escape() {
+    MenuSelectionManager menus = MenuSelectionManager.defaultManager();
+    if (menus.getSelectedPath().length > 0) {
+      menus.clearSelectedPath();
+    } else {
+      close(false);
+    }
+  }
+
+  /** Closes the window, without what OK does. */
+  void close(boolean accepted) {
     closing.run();
     window.dispose();
     answer.complete(accepted);

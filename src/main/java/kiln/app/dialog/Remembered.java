@@ -20,16 +20,20 @@ final class Remembered {
 
   Optional<String> get(Key key) {
     // One image's output would be overwritten by the next image's result.
-    boolean offered = !key.isInput() && (batch || !key.isSaved());
+    boolean offered = isKept(key) && (batch || !key.isSaved());
     return Optional.ofNullable(offered ? Prefs.get(name(key), null) : null);
   }
 
   /** Keeps a text, or with null forgets it. */
   void set(Key key, String text) {
     boolean saved = key.isSaved();
-    if (!key.isInput() && (batch || !saved || key.has(Role.HANDED_ON) && text != null)) {
+    if (isKept(key) && (batch || !saved || key.has(Role.HANDED_ON) && text != null)) {
       Prefs.set(name(key), text);
     }
+  }
+
+  private boolean isKept(Key key) {
+    return !key.isInput() || !batch && key.has(Role.HANDED_ON);
   }
 
   private String name(Key key) {

@@ -45,7 +45,8 @@ final class LabelItems {
       throw new KilnException(
           ("There are no ROIs for '" + cube.getTitle() + "'")
               + (item.isEmpty() ? "" : " in the " + item)
-              + ". Draw and name some, or give a label image or a file of ROIs.");
+              + ". Draw some areas of each class, add them to the ROI Manager (press T) and rename"
+              + " each after its class. Or give a label image or a file of ROIs.");
     }
     return rois;
   }

@@ -88,7 +88,10 @@ public final class Role {
   /** The extension that a dialog proposes for an image follows, if it is not {@code .tif}. */
   public static final String USUALLY = ",usually:";
 
-  /** A file that one command saves and another reads. Dialogs start with the last of its key. */
+  /**
+   * A file that one command saves and another reads, or an input folder that several read in turn.
+   * Dialogs start with the last of its key.
+   */
   public static final String HANDED_ON = ",handed-on";
 
   /** A model that is {@link #HANDED_ON} apart from the classifiers, whose key has the same name. */

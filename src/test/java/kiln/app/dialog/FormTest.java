@@ -10,22 +10,29 @@ import ij.ImagePlus;
 import ij.Prefs;
 import ij.WindowManager;
 import ij.gui.Plot;
+import ij.io.FileInfo;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import kiln.command.keys.Key;
 import kiln.command.keys.MacroText;
 import kiln.core.UsageException;
+import kiln.testing.Folder;
 import org.junit.After;
+import org.junit.Rule;
 import org.junit.Test;
 
 /** How a dialog's values fit the image and are remembered, without the window. */
 public final class FormTest {
+  @Rule public final Folder folder = new Folder();
+
   @After
   public void forget() {
     WindowManager.setTempCurrentImage(null);
     Arrays.asList("label", "train", "classify", "flat-field").forEach(FormTest::forget);
     Prefs.set("kiln.model", (String) null);
+    Prefs.set("kiln.input", (String) null);
   }
 
   @Test
@@ -175,11 +182,49 @@ public final class FormTest {
     set(form, "table", "day 1.5/counts");
     set(form, "output", "labels.png");
     set(form, "rois", "manager");
-    form.addExtensions();
+    form.completeFileNames();
     assertEquals("day 1.5/counts.csv", form.text("table"));
     assertEquals("labels.png", form.text("output"));
     assertEquals("manager", form.text("rois"));
     assertEquals("", form.text("summary"));
+  }
+
+  @Test
+  public void savesABareNameBesideTheInput() throws IOException {
+    FileInfo origin = new FileInfo();
+    origin.directory = folder.path().toString();
+    activate("8-bit ramp", 1, 1).setFileInfo(origin);
+    Form form = Form.of("label");
+    set(form, "table", "counts");
+    set(form, "output", "out/labels.tif");
+    form.completeFileNames();
+    assertEquals(folder.name("counts.csv"), form.text("table"));
+    assertEquals("out/labels.tif", form.text("output"));
+    folder.newFile("raw.tif");
+    set(form, "output", "raw");
+    assertThrows(UsageException.class, form::completeFileNames);
+    form.completeFileNames();
+    assertEquals(folder.name("raw.tif"), form.text("output"));
+  }
+
+  @Test
+  public void handsTheTilesToEstimateFlatAndItsFlatBackToStitch() {
+    String tiles = folder.path().toString();
+    Form first = Form.of("stitch");
+    set(first, "input", tiles);
+    first.remember();
+    ImagePlus shown = activate("8-bit ramp", 1, 1);
+    assertEquals(tiles, Form.of("estimate-flat").text("input"));
+    assertEquals("", Form.of("stitch").text("flat"));
+
+    shown.setTitle(folder.getRoot().getName() + "-flat");
+    Form second = Form.of("stitch");
+    assertEquals(shown.getTitle(), second.text("flat"));
+    set(second, "input", "other");
+    assertEquals("", second.text("flat"));
+
+    activate("8-bit ramp", 1, 5);
+    assertEquals("image", Form.of("estimate-flat").text("input"));
   }
 
   @Test
