@@ -192,8 +192,7 @@ public final class LabelCommand extends LabellingCommand {
         "threshold", (image, text) -> isSegmented(image) ? "" : text.isEmpty() ? "Otsu" : text);
     rules.previewVisibleStack(
         (values, sliceAlone) ->
-            (sliceAlone ? "Objects in this slice alone: " : "Objects: ")
-                + (values.get("components") + ". Threshold: " + values.get("threshold") + "."));
+            countSentence(values, sliceAlone) + " Threshold: " + values.get("threshold") + ".");
   }
 
   @Override

@@ -4,6 +4,7 @@ import ij.ImagePlus;
 import ij.gui.Roi;
 import java.io.File;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import kiln.command.cluster.BlockWork;
 import kiln.command.keys.Role;
@@ -212,6 +213,12 @@ abstract class ObjectCommand extends KilnCommand {
 
   final MeasureOptions connected(MeasureOptions options) {
     return connectivity == null ? options : options.withConnectivity(connectivity);
+  }
+
+  /** How a preview's summary begins, given the printed values. */
+  static String countSentence(Map<String, String> values, boolean sliceAlone) {
+    String lead = sliceAlone ? "Objects in this slice alone: " : "Objects: ";
+    return lead + values.get("components") + ".";
   }
 
   /** Notes an image's selection, which ImageJ's own commands would keep to. */

@@ -130,11 +130,10 @@ public final class SegmentCommand extends LabellingCommand {
     rules.showIf("fill_holes", state -> !state.text("objects").equals(WALLS));
     rules.previewVisibleStack(
         (values, sliceAlone) ->
-            (sliceAlone ? "Objects in this slice alone: " : "Objects: ")
-                + (values.get("components")
-                    + ". Diameter: "
-                    + values.get("diameter")
-                    + " pixels."));
+            countSentence(values, sliceAlone)
+                + " Diameter: "
+                + values.get("diameter")
+                + " pixels.");
   }
 
   @Override

@@ -141,11 +141,7 @@ public final class WatershedCommand extends ShapeCommand {
   @Override
   void addDialogRules(DialogRules rules) {
     super.addDialogRules(rules);
-    rules.previewVisibleStack(
-        (values, sliceAlone) ->
-            (sliceAlone ? "Objects in this slice alone: " : "Objects: ")
-                + values.get("components")
-                + ".");
+    rules.previewVisibleStack(ObjectCommand::countSentence);
   }
 
   @Override
