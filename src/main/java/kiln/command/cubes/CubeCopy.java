@@ -71,7 +71,8 @@ public final class CubeCopy {
       }
     } else if (run.wants(file)) {
       copyPlanes(run, input, cube, output.create(shape, type));
-      // TIFF has no doubles that ImageJ opens, but holds the unsigned integers that come as those.
+      // ImageJ opens no TIFF of doubles, so those are saved as floats. Unsigned 32-bit integers
+      // also arrive as doubles, but TIFF holds them exactly.
       boolean whole = file != null && ImageInfos.storedType(input) == SampleType.UINT32;
       if (type == PixelType.FLOAT64 && !output.holds(type) && !whole) {
         run.job()

@@ -25,7 +25,8 @@ final class Defects {
   }
 
   private Cube repair(Cube cube, Capture capture, int[] kept) {
-    // Only averaged references show dead elements without a pass over something large.
+    // Unless a repair is asked for, dead elements are only sought in averaged references. Finding
+    // them anywhere else would take a pass over a whole cube.
     if (!capture.repair && (capture.perPixel || !Repair.showElements(cube.references()))) {
       return cube;
     }

@@ -29,7 +29,7 @@ public final class SegmentFinder implements ObjectFinder {
 
   @Override
   public SlabLabelling start(ChannelFrame site, LabelEngine engine, Job job) {
-    // The part before this one is done with.
+    // The previous part no longer needs its scratch images.
     scratch.clear();
     HostSegmenting segmenting = new HostSegmenting(site.in(image), options);
     SlabLabelling labelling = segmenting.start(engine, scratch, job);

@@ -127,7 +127,8 @@ final class NearDistances implements Job.RangeWorker {
     System.arraycopy(costs, 0, left, 0, length);
     System.arraycopy(costs, 0, right, 0, length);
     for (int step = 1; step < length && alongX * step * step < bound; step++) {
-      // The pixels for which a step leaves the line keep a nearer column, which then costs more.
+      // Where a step would leave the line, a pixel keeps the cost of a column that it has already
+      // tried. With the longer step added, that cost cannot win.
       System.arraycopy(costs, 0, left, step, length - step);
       System.arraycopy(costs, step, right, 0, length - step);
       tryAside(left, right, alongX * step * step, least, length);
@@ -167,7 +168,9 @@ final class NearDistances implements Job.RangeWorker {
 
   /** Packs a run behind the pixel at {@link #length}, and moves that on to the one after it. */
   private void packRun(int row, int from, int end) {
-    // Beyond the image there is no background. That is rare, so a branch would get compiled twice.
+    // A run that ends at the image's edge has no background there, and gets the cost `far`. This
+    // uses masks, since a branch that is so rarely taken would make the JVM compile the method
+    // twice.
     int before = far & from - 1 >> 31;
     int after = far & width - 1 - end >> 31;
     costs[length++] = before;
@@ -194,7 +197,7 @@ final class NearDistances implements Job.RangeWorker {
   private int stepsToBackground(int from, int stride, int most) {
     int steps = 0;
     int at = from;
-    // One test ends the loop in both cases.
+    // The loop ends at the background or after `most` steps. The sign mask makes that one test.
     while ((steps - most >> 31 & marks[at]) != 0) {
       steps++;
       at += stride;

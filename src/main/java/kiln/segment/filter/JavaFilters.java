@@ -132,7 +132,8 @@ public final class JavaFilters extends Filters<View> {
         && Math.max(windows[0].radius, windows[1].radius) <= SlidingFilter.MOST_JOINT_RADIUS) {
       last = 1;
     }
-    // The axes before the one across which the pass goes count as one, and so do those after it.
+    // The image is viewed with three axes: all those before the filtered one, that one, and all
+    // those after it.
     int across = Math.max(1, last);
     long stride = shape.stride(across);
     long length = shape.size(across);

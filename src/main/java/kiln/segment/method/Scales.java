@@ -75,7 +75,7 @@ final class Scales<I extends Samples> implements AutoCloseable {
     long[] counts = {shape.size(0), shape.size(1), shape.size(2)};
     while (counts[0] * counts[1] * counts[2] > MOST_SAMPLES) {
       int axis = counts[0] >= Math.max(counts[1], counts[2]) ? 0 : counts[1] >= counts[2] ? 1 : 2;
-      // Odd steps do not keep in time with a camera's or a file's blocks.
+      // The steps stay odd, so that the sample does not follow the blocks of a sensor or of JPEG.
       steps[axis] += 2 + steps[axis] / 16 * 2;
       counts[axis] = (shape.size(axis) + steps[axis] - 1) / steps[axis];
     }

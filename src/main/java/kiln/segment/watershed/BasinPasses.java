@@ -2,7 +2,10 @@ package kiln.segment.watershed;
 
 import java.util.Arrays;
 
-/** The passes between basins in one tile. Of those between the same two, it keeps few. */
+/**
+ * The passes between basins in one tile. To save memory, a pass replaces a higher one that was
+ * recently added between the same two basins.
+ */
 final class BasinPasses {
   private int count;
   private int[] ends = new int[0];

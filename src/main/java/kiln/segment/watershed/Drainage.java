@@ -128,7 +128,8 @@ final class Drainage {
     if (seeds != null && seeds[pixel] != 0) {
       return SEED;
     }
-    // With its number below each height, the least is the first of the lowest neighbours.
+    // Each neighbour's height and number are packed into one long, with the number in the low bits.
+    // So the least of them is the first of the lowest neighbours.
     long least = (long) heights[pixel] << 5;
     if (offsets.length == 8) {
       least = lower(least, lower(leastOfFour(heights, pixel, 0), leastOfFour(heights, pixel, 4)));

@@ -2,8 +2,8 @@
  * The watershed, by a definition that has one answer in whatever order the work is done.
  *
  * <ol>
- *   <li>A pixel drains to its lowest neighbour, if that is lower. Ties go to the first in {@link
- *       kiln.segment.watershed.Neighbourhood}' order. A seed's pixels do not drain.
+ *   <li>A pixel drains to its lowest neighbour, if that is lower. Ties go to the first in the order
+ *       of {@link kiln.segment.watershed.Neighbourhood}. A seed's pixels do not drain.
  *   <li>A flat pixel, which has no lower neighbour, drains to the first neighbour that is one step
  *       nearer to its plateau's nearest seed or way down. A plateau with neither is a minimum.
  *   <li>The pixels that drain to one minimum or seed are a basin.

@@ -126,7 +126,7 @@ public final class Saturation {
   /** The greatest sample of a run that is not the ignore value, or 0. */
   private static double max(Block block, int at, int step, int count, double ignore) {
     if (block.type() == PixelType.UINT16 && step == 1) {
-      // This is nearly always enough.
+      // The plain maximum is quick to find, and is the answer unless it is the ignore value.
       int greatest = max(block.shorts(), block.offset() + at, count);
       if (greatest != ignore) {
         return greatest;

@@ -49,7 +49,8 @@ final class ClassSums implements Reduction {
       public void add(float[][] spectra, float[][] scores, long first, int pixels) {
         byte[] numbers = new byte[pixels];
         NEAREST.apply(scores, numbers, new float[pixels], pixels);
-        // Neighbours are often of one class. Four bands at once keep their sums from waiting.
+        // Neighbouring pixels are often of one class, so each addition would wait for the one
+        // before. Summing four bands at once lets the processor overlap them.
         int j = 0;
         for (; j + 4 <= bands; j += 4) {
           addFour(byBand, spectra, j, numbers);

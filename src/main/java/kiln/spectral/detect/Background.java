@@ -102,7 +102,8 @@ public final class Background {
     double[][] rows = Arrays.copyOf(filters, targets + whitening.length);
     System.arraycopy(whitening, 0, rows, targets, whitening.length);
     Plan plan = planner.project(rows, mean, new double[rows.length]);
-    // A folded filter leaves the weights neither triangular, nor on the bands that `scales` is of.
+    // The tensor kernel needs triangular weights on the bands that `scales` describes, and folding
+    // the filter into the weights spoils both.
     boolean suits = !planner.foldsFilter() && TensorDistances.takes(mean.length, targets);
     TensorDistances whole = suits ? new TensorDistances(plan, targets, scales) : null;
     return plan.then(new DistanceStep(targets, whitening.length, whole));

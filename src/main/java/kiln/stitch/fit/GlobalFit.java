@@ -47,7 +47,8 @@ final class GlobalFit {
   }
 
   private double[][] fit() {
-    // One object matches any other, so a weak match must also be where the stage could have gone.
+    // An overlap that holds a single object can match the wrong one by chance. So a weak match
+    // counts only if it lies where the stage could have gone.
     for (Pair pair : pairs) {
       pair.used = pair.measured != null && (pair.measured.firm || stage.surprise(pair) <= 1);
     }

@@ -118,7 +118,7 @@ final class OffsetRefinement {
 
   private void add(Box patch, long[] offset, int[] bin, Sums sums) {
     Box inB = patch.relativeTo(Box.of(offset, new long[3]));
-    // In a thin overlap, a broad background would be mostly edge.
+    // The background filter narrows with the overlap, or most of its windows would meet an edge.
     long thickness = Math.min(patch.size(0) / bin[0], patch.size(1) / bin[1]);
     int radius = (int) Math.max(Volume.FINE, Math.min(Volume.BROAD, thickness / 5));
     Volume first = read(a, patch, bin, radius);

@@ -52,7 +52,7 @@ final class Volume {
     for (int z = 0; z < size[2]; z++) {
       filter.apply(copy.values, index(0, 0, z));
     }
-    // Shading that is curved leaves a constant.
+    // The filter turns curved shading into a constant offset, which centring again removes.
     copy.centre();
     return copy;
   }
