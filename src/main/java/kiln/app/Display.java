@@ -7,6 +7,7 @@ import ij.measure.ResultsTable;
 import ij.plugin.filter.Analyzer;
 import ij.plugin.frame.Recorder;
 import ij.text.TextWindow;
+import java.awt.Frame;
 import java.awt.GraphicsEnvironment;
 import java.awt.Window;
 import java.lang.ref.WeakReference;
@@ -67,7 +68,11 @@ final class Display {
     }
     while (exists() && tables.hasNext()) {
       Map.Entry<String, Table> table = tables.next();
-      showTable(table.getKey(), Tables.toResults(table.getValue()), clicked);
+      if (clicked) {
+        showTable(table.getKey(), Tables.toResults(table.getValue()), true);
+      } else {
+        showBehindResults(table.getKey(), Tables.toResults(table.getValue()));
+      }
     }
     List<ImagePlus> images = outcome.images();
     for (int i = images.size() - 1; i >= 0; i--) {
@@ -155,6 +160,35 @@ final class Display {
     if (window instanceof TextWindow && (awaited || window != before)) {
       Placement.fitTable((TextWindow) window);
     }
+  }
+
+  /**
+   * A macro's {@code saveAs("Results")} and {@code Table} functions act on the table that had the
+   * focus last. So this one must not ask for the focus, which would come at any later time.
+   */
+  private static void showBehindResults(String title, ResultsTable table) {
+    Frame open = WindowManager.getFrame(title);
+    TextWindow window = open instanceof TextWindow ? (TextWindow) open : unfocusedWindow(title);
+    window.setAutoRequestFocus(false);
+    table.show(title);
+    window.setAutoRequestFocus(true);
+    if (window != open) {
+      Placement.fitTable(window);
+    }
+    WindowManager.setWindow(WindowManager.getFrame(RESULTS));
+  }
+
+  private static TextWindow unfocusedWindow(String title) {
+    return new TextWindow(title, "", 400, 300) {
+      private static final long serialVersionUID = 1;
+
+      /** ImageJ shows the window from its constructor, which comes here first. */
+      @Override
+      public void addNotify() {
+        setAutoRequestFocus(false);
+        super.addNotify();
+      }
+    };
   }
 
   private static String layoutOf(ResultsTable table) {

@@ -44,7 +44,11 @@ public class ResultsWindowTest {
 
     private static void check() {
       for (int round = 0; round < 2; round++) {
-        run("label", "input=a.tif device=cpu");
+        run("label", "input=a.tif device=cpu output=labels.npy");
+        // ImageJ saves the table in front, which must not be the summary.
+        IJ.saveAs("Results", "saved.csv");
+        assertEquals(20, ResultsTable.open2("saved.csv").getValue("Area", 0), 0);
+        assertEquals(1, ResultsTable.getResultsTable("a-summary").getValue("Count", 0), 0);
       }
       for (int round = 0; round < 2; round++) {
         run("batch", "command=label inputs=a.tif outputs=out device=cpu");
