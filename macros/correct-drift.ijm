@@ -51,6 +51,8 @@ function makeSample() {
         run("Rotate... ", "angle=" + 0.1 * t + " interpolation=Bicubic");
         run("Translate...", "x=" + 0.9 * t + " y=" + -8 * sin(t / 4) + " interpolation=Bicubic");
         makeRectangle(40, 40, 320, 240);
+        random("seed", t);
+        run("Add Specified Noise...", "standard=20");
         run("Copy");
         close();
         selectImage("cells");
@@ -60,7 +62,6 @@ function makeSample() {
     close("field");
     selectImage("cells");
     run("Select None");
-    run("Add Specified Noise...", "stack standard=20");
     Stack.setDimensions(1, 1, 20);
     setSlice(1);
     resetMinAndMax();
