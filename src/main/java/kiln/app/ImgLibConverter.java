@@ -20,7 +20,7 @@ import org.scijava.plugin.Plugin;
  * <p>A converter cannot tell which command it serves. So wherever another converter takes the
  * image, as Fiji's does a {@code Dataset}, this one returns that converter's result untouched, and
  * only remembers where it came from. It makes an ImagePlus of its own where no other converter
- * would.
+ * would, or where that one fails.
  */
 @Internal
 @Plugin(type = Converter.class, priority = Priority.EXTREMELY_HIGH)
@@ -57,7 +57,13 @@ public final class ImgLibConverter extends AbstractConverter<Interval, ImagePlus
     if (!host.isPresent()) {
       return target.cast(ImgLibImages.wrap(image));
     }
-    T converted = host.get().convert(source, target);
+    T converted;
+    try {
+      converted = host.get().convert(source, target);
+    } catch (IndexOutOfBoundsException e) {
+      // Fiji cannot convert a Dataset whose channels come before x and y.
+      return target.cast(ImgLibImages.wrap(image));
+    }
     if (converted != null) {
       ImgLibImages.remember((ImagePlus) converted, image);
     }

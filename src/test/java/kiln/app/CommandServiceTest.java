@@ -199,6 +199,13 @@ public final class CommandServiceTest {
     assertEquals("nm", converted.getCalibration().getUnit());
   }
 
+  @Test
+  public void channelsMayComeFirstThoughTheHostFailsOnThat() {
+    start(true);
+    Named image = new Named(new int[] {1, 10, 2, 20, 3, 30}, "Channel", "X", "Y");
+    assertValues(image, 1, 2, 3, 10, 20, 30);
+  }
+
   /** A context with Kiln's plugins, which not every build indexes. */
   private void start(boolean hosted) {
     if (context != null) {
@@ -256,6 +263,9 @@ public final class CommandServiceTest {
 
     @Override
     public <T> T convert(Object source, Class<T> target) {
+      if (source instanceof Named && ((Named) source).labels[0].equals("Channel")) {
+        throw new ArrayIndexOutOfBoundsException(-2);
+      }
       RandomAccessibleInterval<?> row = (RandomAccessibleInterval<?>) source;
       FloatProcessor plane = new FloatProcessor((int) row.dimension(0), 1);
       for (int x = 0; x < plane.getWidth(); x++) {
