@@ -32,7 +32,7 @@ final class BatchBridge {
         clicked ? Notes.forPerson(Batch.TITLE, note -> note) : Notes.forScript(Batch.TITLE);
     BatchReport report;
     try (StatusBar status = new StatusBar(notes)) {
-      report = Batch.run(options.get(), status, BatchBridge::log);
+      report = Batch.run(options.get(), status, clicked ? notes::notice : BatchBridge::log);
     }
     values.accept(report.values());
     if (recording) {

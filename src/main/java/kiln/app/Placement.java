@@ -57,11 +57,22 @@ final class Placement {
     List<Window> opened = showing();
     opened.removeAll(earlier);
     opened.sort((a, b) -> Long.compare(area(b.getBounds()), area(a.getBounds())));
-    for (Window window : opened) {
-      Rectangle bounds = window.getBounds();
-      bounds.setLocation(freest(bounds, taken, screen));
-      window.setLocation(bounds.getLocation());
-      taken.add(bounds);
+    List<Rectangle> places = opened.stream().map(Window::getBounds).collect(Collectors.toList());
+    spread(places, taken, screen);
+    for (int i = 0; i < opened.size(); i++) {
+      opened.get(i).setLocation(places.get(i).getLocation());
+    }
+  }
+
+  /** Moves each window to its freest place, and then again, when all the others have theirs. */
+  static void spread(List<Rectangle> windows, List<Rectangle> fixed, Rectangle screen) {
+    List<Rectangle> taken = new ArrayList<>(fixed);
+    for (int round = 0; round < 2; round++) {
+      for (Rectangle window : windows) {
+        taken.removeIf(other -> other == window);
+        window.setLocation(freest(window, taken, screen));
+        taken.add(window);
+      }
     }
   }
 

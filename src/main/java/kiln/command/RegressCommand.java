@@ -56,7 +56,7 @@ public final class RegressCommand extends CubeObjectCommand {
   private String known;
 
   @Parameter(
-      label = "Column",
+      label = "Column of values",
       description = "The heading of the values, if the .csv has several columns of numbers",
       persist = false,
       required = false)

@@ -109,7 +109,7 @@ public final class TrainCommand extends PreprocessingCommand {
   private String weights = "none";
 
   @Parameter(
-      label = "C",
+      label = "Cost (C)",
       description =
           "The SVM's cost of a misclassified pixel, or auto. Lower values regularise more",
       style = Role.ADVANCED,

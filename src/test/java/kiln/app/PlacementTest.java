@@ -5,6 +5,7 @@ import static org.junit.Assert.assertFalse;
 import static org.junit.Assert.assertTrue;
 
 import java.awt.Rectangle;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import org.junit.Test;
@@ -21,6 +22,14 @@ public final class PlacementTest {
     window.setLocation(Placement.freest(window, INPUT, SCREEN));
     assertFalse(window.intersects(INPUT.get(0)));
     assertTrue(SCREEN.contains(window));
+  }
+
+  @Test
+  public void aWindowInTheMiddleMakesRoomForTheNext() {
+    Rectangle first = new Rectangle(-880, 0, 560, 800);
+    Rectangle second = new Rectangle(-880, 0, 560, 800);
+    Placement.spread(Arrays.asList(first, second), Collections.emptyList(), SCREEN);
+    assertFalse(first.intersects(second));
   }
 
   @Test

@@ -105,7 +105,8 @@ public final class Form implements DialogRules.State {
   String introduction() {
     return batch
         ? "Results are saved in the output folder. In a path, {name} is the input's name, {dir} its"
-            + " folder and {sub} its subfolder."
+            + " folder and {sub} its subfolder. With a file per channel,"
+            + " {dir}/{name:_dapi=_gfp}.tif is the partner of each input."
         : keys.description() + ".";
   }
 

@@ -40,6 +40,7 @@ final class OutlineDialog {
         () -> {
           fitToText(files);
           prompt.fit();
+          prompt.focusOk();
         });
   }
 

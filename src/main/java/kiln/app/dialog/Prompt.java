@@ -41,6 +41,7 @@ final class Prompt {
 
   private final JDialog window;
   private final Box buttons = Box.createHorizontalBox();
+  private final JButton ok = button("OK", this::accept);
   private final CompletableFuture<Boolean> answer;
   private BooleanSupplier acceptable = () -> true;
   private ImagePlus subject = WindowManager.getCurrentImage();
@@ -147,6 +148,11 @@ final class Prompt {
     closing = action;
   }
 
+  /** On Windows, Enter presses whichever button has the keyboard. */
+  void focusOk() {
+    ok.requestFocusInWindow();
+  }
+
   void accept() {
     if (acceptable.getAsBoolean()) {
       close(true);
@@ -173,7 +179,6 @@ final class Prompt {
   }
 
   private void open(boolean modal) {
-    JButton ok = button("OK", this::accept);
     JButton cancel = button("Cancel", () -> close(false));
     boolean okFirst = IJ.isWindows() || Prefs.dialogCancelButtonOnRight;
     buttons.add(Box.createHorizontalStrut(4 * GAP));
