@@ -132,11 +132,11 @@ public class ClijMacroTest {
   public void aNoteIsPassedOnAndAWrongKeyStopsTheMacro() {
     Session session =
         run(
-            "newImage('a', '8-bit black', 4, 4, 1); Ext.CLIJ2_push('a');",
-            "Ext.Kiln_segment('a', cells, 'objects=walls diameter=3 sensitivity=1');",
+            "newImage('a', '32-bit ramp', 128, 128, 1); setPixel(1, 1, 1e6); Ext.CLIJ2_push('a');",
+            "Ext.Kiln_label('a', cells, 'threshold=Otsu');",
             "Ext.Kiln_label('a', labels, 'output=x.tif'); print('after');");
     assertEquals(2, session.status());
-    assertTrue(session.err(), session.err().contains("note: 'sensitivity' and 'fill_holes' are"));
+    assertTrue(session.err(), session.err().contains("note: Because of 1 outlying pixel"));
     assertTrue(session.err(), session.err().contains("kiln: There is no key 'output'"));
     assertFalse(session.out(), session.out().contains("after"));
   }
