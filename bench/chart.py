@@ -1,17 +1,17 @@
-"""Draws Kiln's speed against the peer of each target, as SVG: chart.py RESULTS.json > chart.svg"""
+"""Draws Kiln's speed against the main peer of each row, as SVG: chart.py RESULTS.json > chart.svg"""
 
 import json
 import math
 import sys
 from html import escape
 
-LEFT, DECADE, ROW = 370, 140, 22
+LEFT, DECADE, ROW = 430, 140, 22
 
 if len(sys.argv) != 2:
     sys.exit(__doc__)
 with open(sys.argv[1], encoding="utf-8") as file:
     bars = [
-        (f"{target['row']}, against {target['peer']}", target["measured"], target["bound"])
+        (f"{target['row']}, against {target['peer']}", target["measured"])
         for target in json.load(file)["targets"]
         if "peer" in target and "measured" in target
     ]
@@ -23,17 +23,16 @@ def x(ratio):
 
 
 bottom = ROW * len(bars) + 8
-print(f'<svg xmlns="http://www.w3.org/2000/svg" width="820" height="{bottom + 44}" font-family="sans-serif" font-size="12">')
+print(f'<svg xmlns="http://www.w3.org/2000/svg" width="880" height="{bottom + 44}" font-family="sans-serif" font-size="12">')
 print('<rect width="100%" height="100%" fill="white"/>')
 for ratio in (1, 10, 100):
     print(f'<path d="M{x(ratio)} 4V{bottom}" stroke="#ccc"/>')
     print(f'<text x="{x(ratio)}" y="{bottom + 14}" text-anchor="middle">{ratio}x</text>')
-for index, (label, ratio, target) in enumerate(bars):
+for index, (label, ratio) in enumerate(bars):
     top = 8 + ROW * index
-    colour = "#3b76af" if ratio >= target else "#d9822b"
+    colour = "#3b76af" if ratio >= 1 else "#d9822b"
     print(f'<text x="{LEFT - 8}" y="{top + 12}" text-anchor="end">{escape(label)}</text>')
     print(f'<rect x="{LEFT}" y="{top}" width="{x(ratio) - LEFT:.1f}" height="15" fill="{colour}"/>')
-    print(f'<path d="M{x(target)} {top - 2}v19" stroke="black" stroke-width="2"/>')
-    print(f'<text x="{x(max(ratio, target)) + 6}" y="{top + 12}">{ratio:.1f}x</text>')
-print(f'<text x="410" y="{bottom + 34}" text-anchor="middle">Times as fast as the peer. The black mark is the target; orange is short of it.</text>')
+    print(f'<text x="{x(ratio) + 6}" y="{top + 12}">{ratio:.1f}x</text>')
+print(f'<text x="440" y="{bottom + 34}" text-anchor="middle">Times as fast as the peer. Orange is slower than the peer.</text>')
 print("</svg>")

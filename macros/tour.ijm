@@ -1,4 +1,4 @@
-// A tour of Kiln: makes sample images, runs all four operations, and shows the results.
+// A tour of Kiln: makes sample images, runs the main operations on them, and shows the results.
 //
 // From the shell, to save a picture of each in a folder:  ./kiln macro macros/tour.ijm tour
 

@@ -3,6 +3,7 @@ package kiln.register.refine;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import kiln.core.math.Matrices;
 import kiln.register.Transform;
 import kiln.register.TransformModel;
 import org.ejml.data.DMatrixRMaj;
@@ -85,7 +86,7 @@ final class NewtonStep {
 
   /** Whether this step points back the way that an earlier one came. */
   boolean reverses(NewtonStep earlier) {
-    return dot(solution, earlier.solution) < 0;
+    return Matrices.dot(solution, earlier.solution) < 0;
   }
 
   /**
@@ -115,8 +116,8 @@ final class NewtonStep {
     double squares = 0;
     for (int i = 0; i < weights.length; i++) {
       Patch.Comparison c = comparisons.get(i);
-      double x = dot(jacobians[i][0], weakest.data);
-      double y = dot(jacobians[i][1], weakest.data);
+      double x = Matrices.dot(jacobians[i][0], weakest.data);
+      double y = Matrices.dot(jacobians[i][1], weakest.data);
       squares += Math.pow(weights[i] * (c.xx * x * x + 2 * c.xy * x * y + c.yy * y * y), 2);
     }
     return leastCurvature > SIGNIFICANT * Math.sqrt(squares)
@@ -179,7 +180,8 @@ final class NewtonStep {
     for (int i = 0; i < weights.length; i++) {
       scatter += quadraticForm(metric, contributions.data, i * n) / scale;
       double[] pull = Arrays.copyOfRange(contributions.data, i * n, (i + 1) * n);
-      atCorner += Math.pow(dot(corner[0], pull), 2) + Math.pow(dot(corner[1], pull), 2);
+      atCorner +=
+          Math.pow(Matrices.dot(corner[0], pull), 2) + Math.pow(Matrices.dot(corner[1], pull), 2);
     }
     double variance = Math.max(scatter, CORNER_WEIGHT * CORNER_WEIGHT * atCorner);
     // Each patch gives two equations, of which the parameters use up n.
@@ -212,14 +214,6 @@ final class NewtonStep {
       for (int k = 0; k < matrix.numCols; k++) {
         sum += vector[at + j] * matrix.unsafe_get(j, k) * vector[at + k];
       }
-    }
-    return sum;
-  }
-
-  private static double dot(double[] a, double[] b) {
-    double sum = 0;
-    for (int i = 0; i < a.length; i++) {
-      sum += a[i] * b[i];
     }
     return sum;
   }
