@@ -68,11 +68,7 @@ final class Display {
     }
     while (exists() && tables.hasNext()) {
       Map.Entry<String, Table> table = tables.next();
-      if (clicked) {
-        showTable(table.getKey(), Tables.toResults(table.getValue()), true);
-      } else {
-        showBehindResults(table.getKey(), Tables.toResults(table.getValue()));
-      }
+      showBehindResults(table.getKey(), Tables.toResults(table.getValue()), clicked);
     }
     List<ImagePlus> images = outcome.images();
     for (int i = images.size() - 1; i >= 0; i--) {
@@ -162,33 +158,13 @@ final class Display {
     }
   }
 
-  /**
-   * A macro's {@code saveAs("Results")} and {@code Table} functions act on the table that had the
-   * focus last. So this one must not ask for the focus, which would come at any later time.
-   */
-  private static void showBehindResults(String title, ResultsTable table) {
+  private static void showBehindResults(String title, ResultsTable table, boolean awaited) {
     Frame open = WindowManager.getFrame(title);
-    TextWindow window = open instanceof TextWindow ? (TextWindow) open : unfocusedWindow(title);
+    TextWindow window = open instanceof TextWindow ? (TextWindow) open : new SideTable(title);
     window.setAutoRequestFocus(false);
-    table.show(title);
+    showTable(title, table, awaited || window != open);
     window.setAutoRequestFocus(true);
-    if (window != open) {
-      Placement.fitTable(window);
-    }
     WindowManager.setWindow(WindowManager.getFrame(RESULTS));
-  }
-
-  private static TextWindow unfocusedWindow(String title) {
-    return new TextWindow(title, "", 400, 300) {
-      private static final long serialVersionUID = 1;
-
-      /** ImageJ shows the window from its constructor, which comes here first. */
-      @Override
-      public void addNotify() {
-        setAutoRequestFocus(false);
-        super.addNotify();
-      }
-    };
   }
 
   private static String layoutOf(ResultsTable table) {
