@@ -16,6 +16,7 @@ import kiln.command.objects.SegmentFinder;
 import kiln.command.run.Run;
 import kiln.command.samples.ExampleImages;
 import kiln.core.Job;
+import kiln.core.Numbers;
 import kiln.core.PixelType;
 import kiln.device.DeviceImage;
 import kiln.imagej.Pixels;
@@ -132,7 +133,7 @@ public final class SegmentCommand extends LabellingCommand {
         (values, sliceAlone) ->
             countSentence(values, sliceAlone)
                 + " Diameter: "
-                + values.get("diameter")
+                + Numbers.format(Math.rint(10 * Double.parseDouble(values.get("diameter"))) / 10)
                 + " pixels.");
   }
 

@@ -80,13 +80,17 @@ final class FilePicker {
     return Optional.of(paths(Arrays.asList(files)));
   }
 
-  /** Asks for a folder, which the system's own dialog cannot do everywhere. */
+  /**
+   * Asks for a folder, which the system's own dialog cannot do everywhere. Files are listed so that
+   * a full folder does not look empty, and choosing one means its folder.
+   */
   static Optional<File> folder(Component owner, String title, String start) {
     JFileChooser chooser = new JFileChooser(start);
     chooser.setDialogTitle(title);
-    chooser.setFileSelectionMode(JFileChooser.DIRECTORIES_ONLY);
+    chooser.setFileSelectionMode(JFileChooser.FILES_AND_DIRECTORIES);
     boolean chosen = chooser.showDialog(owner, "Choose") == JFileChooser.APPROVE_OPTION;
-    return chosen ? Optional.of(chooser.getSelectedFile()) : Optional.empty();
+    return Optional.ofNullable(chosen ? chooser.getSelectedFile() : null)
+        .map(file -> file.isFile() ? file.getParentFile() : file);
   }
 
   static void acceptDrops(Component target, Consumer<List<String>> receiver) {
