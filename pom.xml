@@ -291,7 +291,9 @@
         <configuration>
           <!-- Most of the time goes to compiling kernels and starting Java, which take one core each. -->
           <forkCount>2</forkCount>
-          <argLine>-Xmx2g -Djava.awt.headless=true</argLine>
+          <!-- Most code runs briefly here, so the optimising compiler gets only the hottest. -->
+          <argLine>-Xmx2g -Djava.awt.headless=true -XX:+UseSerialGC -XX:Tier4InvocationThreshold=60000
+            -XX:Tier4MinInvocationThreshold=6000 -XX:Tier4CompileThreshold=150000 -XX:Tier4BackEdgeThreshold=400000</argLine>
         </configuration>
       </plugin>
       <plugin>

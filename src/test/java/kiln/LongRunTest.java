@@ -18,6 +18,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import kiln.core.Budget;
 import kiln.device.Execution;
 import kiln.testing.Engine;
@@ -71,11 +72,11 @@ public class LongRunTest {
     LongRunTest test = new LongRunTest();
     Execution execution = Engine.OPENCL.execution();
     List<double[]> expected = test.expected(execution);
-    Random random = new Random(1);
-    test.mix(execution, expected, random, 1000);
+    test.mix(execution, expected, new Random(1), 500);
+    test.shareTime(execution, expected, 1000);
     long heap = heapBytes();
     long process = processBytes();
-    test.mix(execution, expected, random, 10_000);
+    test.shareTime(execution, expected, 10_000);
     System.out.println("device=" + Engine.OPENCL.device().bytesInUse());
     System.out.println("heap=" + (heapBytes() - heap));
     System.out.println("process=" + (processBytes() - process));
@@ -87,10 +88,25 @@ public class LongRunTest {
 
   private void mix(Execution execution, List<double[]> expected, Random random, int count) {
     for (int i = 0; i < count; i++) {
-      int pick = random.nextInt(workloads.size());
-      Workload workload = workloads.get(pick);
-      assertArrayEquals(workload.toString(), expected.get(pick), workload.run(execution), 0);
+      check(execution, expected, random.nextInt(workloads.size()));
     }
+  }
+
+  /** Gives each workload as much time as the others, so that a few slow ones do not take it all. */
+  private void shareTime(Execution execution, List<double[]> expected, int count) {
+    long[] spent = new long[workloads.size()];
+    for (int i = 0; i < count; i++) {
+      int pick =
+          IntStream.range(0, spent.length).reduce((a, b) -> spent[b] < spent[a] ? b : a).getAsInt();
+      long start = System.nanoTime();
+      check(execution, expected, pick);
+      spent[pick] += System.nanoTime() - start;
+    }
+  }
+
+  private void check(Execution execution, List<double[]> expected, int pick) {
+    Workload workload = workloads.get(pick);
+    assertArrayEquals(workload.toString(), expected.get(pick), workload.run(execution), 0);
   }
 
   private static long heapBytes() {

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,6 +29,8 @@ import kiln.device.ImageObject;
 import kiln.device.Probe;
 import kiln.device.Profile;
 import kiln.device.Scope;
+import kiln.sift.Sift;
+import kiln.sift.SiftOptions;
 import kiln.testing.Engine;
 import kiln.testing.Images;
 import kiln.testing.Session;
@@ -35,6 +38,7 @@ import kiln.testing.ShortLaunches;
 import kiln.testing.TestData;
 import kiln.testing.Workload;
 import kiln.testing.Workloads;
+import net.imglib2.img.array.ArrayImgs;
 import org.junit.Rule;
 import org.junit.Test;
 import org.junit.rules.TemporaryFolder;
@@ -53,6 +57,9 @@ public class OclgrindTest {
   private static final Map<String, List<String>> NAMED_BY_HOST =
       Collections.singletonMap(
           "MEASURE", Arrays.asList("sumExtents", "sumShapes", "sumIntensities"));
+
+  /** These take half of the time, to repeat on larger images what another match does. */
+  private static final String REPEATS = "match .*similarity.*|align .*|Ext.Kiln_match .*";
 
   private static final Pattern KERNEL =
       Pattern.compile("(?m)^\\s*(?:__)?kernel\\s[^{]*?\\bvoid\\s+(\\w+)");
@@ -126,10 +133,16 @@ public class OclgrindTest {
    */
   public static void main(String[] arguments) {
     for (Workload workload : Workloads.all()) {
-      if (arguments.length == 0 || workload.toString().matches(arguments[0])) {
+      String name = workload.toString();
+      if (arguments.length == 0 ? !name.matches(REPEATS) : name.matches(arguments[0])) {
         workload.run(Execution.on("Oclgrind"));
       }
     }
+    // The other searches neither double the image nor go on to a second octave.
+    byte[] noise = new byte[37 * 34];
+    new Random(1).nextBytes(noise);
+    Sift.detect(
+        ArrayImgs.unsignedBytes(noise, 37, 34), SiftOptions.defaults(), Execution.on("Oclgrind"));
     // Only a resident cube of several strips has its results copied together.
     Execution inStrips = new ShortLaunches(Engine.OPENCL, 1e3).execution();
     Workloads.all().stream()

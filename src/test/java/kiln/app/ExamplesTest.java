@@ -42,5 +42,28 @@ public final class ExamplesTest {
     Session run = Session.macroFile(macro, results.getPath()).succeeded();
     assertEquals("", run.err().replaceAll("(?m)^note: .*\\R", ""));
     assertTrue(results.list().length > 0);
+    if (name.equals("count-nuclei.ijm")) {
+      assertCounted(run, results.toPath());
+    } else if (name.equals("correct-drift.ijm")) {
+      assertSteadied(run, results.toPath());
+    }
+  }
+
+  private static void assertCounted(Session run, Path results) throws IOException {
+    assertEquals("160", run.value("nuclei"));
+    assertEquals("1.5", run.value("spots_per_nucleus"));
+    // The rings take in a little of the nuclei's soft edges.
+    assertEquals(1100 / 600.0, Double.parseDouble(run.value("nucleus_to_ring")), 0.2);
+    assertEquals(161, Files.readAllLines(results.resolve("nuclei.csv")).size());
+    assertTrue(Files.exists(results.resolve("nuclei.png")));
+  }
+
+  private static void assertSteadied(Session run, Path results) {
+    assertEquals("0", run.value("failed"));
+    assertTrue(
+        Double.parseDouble(run.value("flicker_after")) * 3
+            < Double.parseDouble(run.value("flicker_before")));
+    assertTrue(Files.exists(results.resolve("drift.png")));
+    assertTrue(Files.exists(results.resolve("transforms.json")));
   }
 }

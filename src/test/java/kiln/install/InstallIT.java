@@ -76,10 +76,14 @@ public final class InstallIT {
     require("xvfb-run");
     Path home = unpack("imagej");
     run(
+            "env",
+            // With a driver, Kiln Devices would twice repeat the self-test of LesserMachineTest.
+            "OCL_ICD_VENDORS=" + folder.newFolder("no drivers") + "/",
             "xvfb-run",
             "--auto-servernum",
             "--server-args=-screen 0 1440x900x24",
             Paths.get(System.getProperty("java.home"), "bin", "java").toString(),
+            "-XX:TieredStopAtLevel=1",
             "-Duser.home=" + home,
             "-Dplugins.dir=" + home,
             "-Dkiln.screenshots=" + System.getProperty("kiln.screenshots", ""),

@@ -38,7 +38,9 @@ public class RealImagesTest {
     JsonObject expected = TestData.json("oxford/expected.json").getAsJsonObject("sequences");
     double ours = 0;
     double theirs = 0;
-    for (String sequence : new String[] {"graf", "boat"}) {
+    // OpenCL on a processor takes several seconds for each pair.
+    boolean slow = engine != Engine.JAVA && !engine.device().traits().isGpu();
+    for (String sequence : slow ? new String[] {"graf"} : new String[] {"graf", "boat"}) {
       BlockSource first = open("oxford/" + sequence + "/img1.png");
       Box view = Rectangles.planeOf(first.shape());
       JsonObject pairs = expected.getAsJsonObject(sequence).getAsJsonObject("pairs");

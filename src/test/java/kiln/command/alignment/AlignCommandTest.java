@@ -16,7 +16,6 @@ import ij.process.FloatProcessor;
 import ij.process.ImageProcessor;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -313,17 +312,6 @@ public class AlignCommandTest {
     assertEquals(Integer.toString(WIDTH - 6), run.value("width"));
     assertEquals("4", run.value("shift"));
     assertEquals(Integer.toString(Roi.POINT), run.value("selection"));
-  }
-
-  @Test
-  public void theDriftMacroSteadiesItsSample() {
-    Session run =
-        Session.macroFile(Paths.get("macros/correct-drift.ijm"), folder.getRoot().getPath());
-    assertEquals("0", run.succeeded().value("failed"));
-    assertTrue(
-        Double.parseDouble(run.value("flicker_after")) * 3
-            < Double.parseDouble(run.value("flicker_before")));
-    assertTrue(folder.file("drift.png").exists() && folder.file("transforms.json").exists());
   }
 
   /** Aligns, applies the saved transforms to the same input, and checks that the two agree. */

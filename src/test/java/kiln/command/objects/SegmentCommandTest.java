@@ -9,10 +9,6 @@ import static org.junit.Assert.assertTrue;
 
 import ij.ImagePlus;
 import ij.measure.Calibration;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.ArrayList;
 import java.util.List;
 import kiln.command.SegmentCommand;
@@ -65,19 +61,6 @@ public class SegmentCommandTest {
     String message =
         assertThrows(KilnException.class, () -> nuclei("diameter", "8um")).getMessage();
     assertTrue(message, message.contains("no scale") && message.contains("pixel_size"));
-  }
-
-  @Test
-  public void theNucleiMacroCountsItsSample() throws IOException {
-    Path results = folder.path("nuclei");
-    Session run =
-        Session.macroFile(Paths.get("macros", "count-nuclei.ijm"), results.toString()).succeeded();
-    assertEquals("160", run.value("nuclei"));
-    assertEquals("1.5", run.value("spots_per_nucleus"));
-    // The rings take in a little of the nuclei's soft edges.
-    assertEquals(1100 / 600.0, Double.parseDouble(run.value("nucleus_to_ring")), 0.2);
-    assertEquals(161, Files.readAllLines(results.resolve("nuclei.csv")).size());
-    assertTrue(Files.exists(results.resolve("nuclei.png")));
   }
 
   private Outcome nuclei(String key, String value) {
