@@ -113,7 +113,10 @@ public class DivisionTest extends OnEveryEngine {
 
   @Test
   public void reciprocals() {
-    for (PixelType type : PixelType.values()) {
+    // Each type is several programs to build, and the modest device divides all types above.
+    PixelType[] types =
+        engine == Engine.MODEST ? new PixelType[] {UINT16, FLOAT32} : PixelType.values();
+    for (PixelType type : types) {
       checkEveryRule(null, Images.random(type, ODD, 6), type, 65535);
     }
   }
