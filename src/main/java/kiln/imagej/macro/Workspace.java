@@ -127,13 +127,16 @@ public final class Workspace implements AutoCloseable {
     IJ.setTextPanel(resultsPanel);
     // ImageJ does not tell whether they were saved, and asking once too often loses nothing.
     Analyzer.setUnsavedMeasurements(results.size() > 0);
+    ImageWindow front = active == null ? null : active.getWindow();
     for (Window window : windows) {
       WindowManager.addWindow(window);
       window.setFocusableWindowState(true);
+      // The focus arrives later, and would then make another image the active one.
+      window.setAutoRequestFocus(window == front);
       window.setVisible(true);
+      window.setAutoRequestFocus(true);
     }
     hiddenImages.forEach(Interpreter::addBatchModeImage);
-    ImageWindow front = active == null ? null : active.getWindow();
     if (front != null) {
       front.toFront();
       WindowManager.setCurrentWindow(front);
