@@ -1,4 +1,4 @@
-"""Draws Kiln's speed against the main peer of each row, as SVG: chart.py RESULTS.json > chart.svg"""
+"""Draws Kiln's speed against the fastest peer of each row, as SVG: chart.py RESULTS.json > chart.svg"""
 
 import json
 import math
@@ -7,14 +7,19 @@ from html import escape
 
 LEFT, DECADE, ROW = 430, 140, 22
 
+# These only move the bytes, and do none of the work.
+FLOORS = ("a plain copy", "ImageJ, reading and writing alone")
+
 if len(sys.argv) != 2:
     sys.exit(__doc__)
 with open(sys.argv[1], encoding="utf-8") as file:
-    bars = [
-        (f"{target['row']}, against {target['peer']}", target["measured"])
-        for target in json.load(file)["targets"]
-        if "peer" in target and "measured" in target
-    ]
+    rows = json.load(file)["rows"]
+bars = []
+for name, row in rows.items():
+    peers = {peer: ratio for peer, ratio in row["speeds"].items() if peer not in FLOORS}
+    if peers:
+        fastest = min(peers, key=peers.get)
+        bars.append((f"{name}, against {fastest}", peers[fastest]))
 
 
 def x(ratio):
@@ -33,6 +38,6 @@ for index, (label, ratio) in enumerate(bars):
     colour = "#3b76af" if ratio >= 1 else "#d9822b"
     print(f'<text x="{LEFT - 8}" y="{top + 12}" text-anchor="end">{escape(label)}</text>')
     print(f'<rect x="{LEFT}" y="{top}" width="{x(ratio) - LEFT:.1f}" height="15" fill="{colour}"/>')
-    print(f'<text x="{x(ratio) + 6}" y="{top + 12}">{ratio:.1f}x</text>')
+    print(f'<text x="{x(ratio) + 6}" y="{top + 12}">{ratio:.3g}x</text>')
 print(f'<text x="440" y="{bottom + 34}" text-anchor="middle">Times as fast as the peer. Orange is slower than the peer.</text>')
 print("</svg>")
