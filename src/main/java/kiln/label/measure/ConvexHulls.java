@@ -5,6 +5,7 @@ import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.core.Scratch;
 import kiln.label.MeasureOptions;
+import kiln.label.geometry.Angles;
 import kiln.label.geometry.ConvexHull;
 import kiln.label.grid.Grid;
 
@@ -112,7 +113,7 @@ public final class ConvexHulls {
   private void store(int object, ConvexHull hull) {
     double[] feret = hull.feret(options.spacing(0), options.spacing(1));
     feretDiameters[object] = Math.sqrt(feret[0] * feret[0] + feret[1] * feret[1]);
-    feretAngles[object] = Math.toDegrees(Math.atan2(feret[1], feret[0]));
+    feretAngles[object] = Angles.degrees(Math.atan2(feret[1], feret[0]));
     convexPixels[object] = hull.pixelsInside();
   }
 

@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import kiln.core.Internal;
 import kiln.core.Job;
 import kiln.label.MeasureOptions;
+import kiln.label.geometry.Angles;
 import kiln.label.geometry.Crofton;
 import org.ejml.data.DMatrixRMaj;
 import org.ejml.dense.row.factory.DecompositionFactory_DDRM;
@@ -63,7 +64,7 @@ public final class Ellipsoids {
     double gap = Math.sqrt((xx - yy) * (xx - yy) + 4 * xy * xy);
     radii[0][object] = Math.sqrt(2 * (xx + yy + gap));
     radii[1][object] = Math.sqrt(2 * Math.max(0, xx + yy - gap));
-    angles[0][object] = Math.toDegrees(Math.atan2(2 * xy, xx - yy) / 2);
+    angles[0][object] = Angles.degrees(Math.atan2(2 * xy, xx - yy) / 2);
   }
 
   private void fitEllipsoid(int object, EigenDecomposition_F64<DMatrixRMaj> eigen) {
@@ -95,9 +96,9 @@ public final class Ellipsoids {
     double level = Math.hypot(longest[0], longest[1]);
     double roll =
         level > 0 ? Math.atan2(middle[2], shortest[2]) : Math.atan2(-shortest[1], middle[1]);
-    angles[0][object] = level > 0 ? Math.toDegrees(Math.atan2(longest[1], longest[0])) : 0;
-    angles[1][object] = Math.toDegrees(Math.atan2(-longest[2], level));
-    angles[2][object] = Math.toDegrees(roll);
+    angles[0][object] = level > 0 ? Angles.degrees(Math.atan2(longest[1], longest[0])) : 0;
+    angles[1][object] = Angles.degrees(Math.atan2(-longest[2], level));
+    angles[2][object] = Angles.degrees(roll);
   }
 
   /** An axis of the ellipsoid, turned so that it does not point against an axis of the image. */
