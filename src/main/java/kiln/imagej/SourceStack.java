@@ -48,6 +48,7 @@ public class SourceStack extends VirtualStack {
   }
 
   /** The same. With {@code rgb}, each three channels of 8 bits are one plane of RGB. */
+  @SuppressWarnings("this-escape") // ImageJ's setter only stores the depth.
   public SourceStack(BlockSource source, boolean rgb, Runnable release) {
     super((int) source.shape().size(Shape.X), (int) source.shape().size(Shape.Y), null, null);
     this.source = source;

@@ -95,12 +95,10 @@ public final class Correspondence {
     return inliers.cardinality();
   }
 
-  /** The inliers of a quite different fit that has nearly as many, or 0 if there is none. */
-  @Internal
-
   /**
    * The number of inliers of a quite different fit that has nearly as many, or 0 if there is none.
    */
+  @Internal
   public int rivalInliers(Job job) {
     if (transform == null) {
       return 0;

@@ -132,7 +132,7 @@ public final class ConvexHull {
         int y = ys[point];
         xs[kept] = x;
         ys[kept] = y;
-        kept += -bulge(fromX, fromY, x, y, xs[point + 1], ys[point + 1]) >>> 63;
+        kept += (int) (-bulge(fromX, fromY, x, y, xs[point + 1], ys[point + 1]) >>> 63);
         fromX = x;
         fromY = y;
       }
