@@ -4,6 +4,7 @@ import ij.ImagePlus;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 import kiln.command.forms.DeviceCall;
 import kiln.command.forms.DeviceForm;
 import kiln.command.forms.DialogRules;
@@ -133,8 +134,15 @@ public final class SegmentCommand extends LabellingCommand {
         (values, sliceAlone) ->
             countSentence(values, sliceAlone)
                 + " Diameter: "
-                + Numbers.format(Math.rint(10 * Double.parseDouble(values.get("diameter"))) / 10)
+                + inTenths(values.get("diameter"))
                 + " pixels.");
+  }
+
+  /** Rounds the printed diameters, of which there is one for each slice that has its own. */
+  private static String inTenths(String diameters) {
+    return Arrays.stream(diameters.split(","))
+        .map(each -> Numbers.format(Math.rint(10 * Double.parseDouble(each)) / 10))
+        .collect(Collectors.joining(","));
   }
 
   @Override

@@ -55,6 +55,18 @@ public final class PreviewRunTest {
   }
 
   @Test
+  public void segmentGivesEachSlicesEstimateAndRoundsAGivenDiameter() {
+    form = Form.of("segment");
+    set("device", "cpu");
+    set("slices", "true");
+    String estimates = summary();
+    assertTrue(estimates, estimates.matches(".* Diameter: [^ ,]+,[^ ,]+,[^ ,]+ pixels.*"));
+    set("diameter", "3.333");
+    String given = summary();
+    assertTrue(given, given.contains(" Diameter: 3.3 pixels."));
+  }
+
+  @Test
   public void needsNoIntensityImageForItsScale() {
     set("pixel_size", "intensity");
     PreviewRun trial = new PreviewRun(form, image);
@@ -85,6 +97,12 @@ public final class PreviewRunTest {
     PreviewRun trial = new PreviewRun(form, image);
     trial.cancel();
     assertThrows(CancellationException.class, () -> trial.picture(1));
+  }
+
+  private String summary() {
+    PreviewRun trial = new PreviewRun(form, image);
+    trial.picture(trial.visibleSlice());
+    return trial.summary();
   }
 
   private void set(String name, String text) {
