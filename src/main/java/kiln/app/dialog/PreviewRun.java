@@ -19,7 +19,7 @@ import kiln.command.keys.Role;
 import kiln.command.run.Outcome;
 import kiln.core.Monitor;
 import kiln.core.UsageException;
-import kiln.device.Devices;
+import kiln.device.Execution;
 import kiln.imagej.ClassMaps;
 import kiln.io.image.Classes;
 
@@ -135,7 +135,7 @@ final class PreviewRun implements Monitor {
   /** A process says only once that it has no GPU. The real run should say it, in the log. */
   private static void leaveEngineNote(Keys keys) {
     for (Key device : keys.with(Role.DEVICE)) {
-      if (device.isDefault() && !Devices.bestGpu().isPresent()) {
+      if (device.isDefault() && Execution.auto().device() == null) {
         device.parse("cpu");
       }
     }
