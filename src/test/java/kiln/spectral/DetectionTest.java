@@ -76,7 +76,7 @@ public class DetectionTest extends OnBothEngines {
       scene.pixels[40][size[0] - 1] = Double.POSITIVE_INFINITY;
       scene.pixels[71][0] = -9;
       Cube cube = scene.cube(Interleave.values()[size[0] % 3]).withIgnoreValue(-9);
-      for (Detector detector : Arrays.asList(Detector.ACE, Detector.RX)) {
+      for (Detector detector : Arrays.asList(Detector.ACE, Detector.RX, Detector.ANGLE)) {
         SpectralLibrary targets =
             detector == Detector.RX ? null : library(Arrays.copyOf(scene.endmembers, size[1]));
         double[] expected =
@@ -87,6 +87,24 @@ public class DetectionTest extends OnBothEngines {
         assertArrayEquals(expected, found, detector == Detector.RX ? 1e-4 * size[0] : 1e-4);
       }
     }
+  }
+
+  /** The cosine of such angles is 1 in floats. The target begins with bands that are 0. */
+  @Test
+  public void tinyAnglesAreResolved() {
+    Mixtures scene = new Mixtures(8, 2, 224, 2, 0);
+    double[] target = scene.endmembers[0].clone();
+    Arrays.fill(target, 0, 3, 0);
+    double[] expected = new double[scene.pixels.length];
+    for (int i = 0; i < expected.length; i++) {
+      expected[i] = 1e-5 * i;
+      scene.pixels[i] = Matrices.scaled(target, 1 + i);
+      scene.pixels[i][1] = Math.tan(expected[i]) * Matrices.length(scene.pixels[i]);
+    }
+    SpectralLibrary targets = library(new double[][] {target});
+    double[] found =
+        Scene.values(Detection.scores(scene.cube(), PLAIN, targets, Detector.ANGLE, execution()));
+    assertArrayEquals(expected, found, 2e-6);
   }
 
   @Test

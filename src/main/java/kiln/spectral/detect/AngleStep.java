@@ -15,7 +15,10 @@ import kiln.spectral.engine.PixelStep;
 import kiln.spectral.engine.Plan;
 import kiln.spectral.engine.Planner;
 
-/** The angle in radians between each spectrum and some targets, as {@code angles.cl} describes. */
+/**
+ * The angle in radians between each spectrum and some targets, as {@code angles.cl} describes. The
+ * Java engine takes the length along each target from the projection, and sums what lies across it.
+ */
 @Internal
 public final class AngleStep implements PixelStep {
   private static final int GROUP = 256;
@@ -23,9 +26,11 @@ public final class AngleStep implements PixelStep {
   private static final int TILE = 4;
 
   private final float[][] units;
+  private final float[][] rotations;
 
   private AngleStep(double[][] units) {
     this.units = Matrices.toFloats(units);
+    rotations = Arrays.stream(units).map(AngleStep::rotationsOf).toArray(float[][]::new);
   }
 
   /** The plan for the angle to each target. A spectrum of zeros has none. */
@@ -75,24 +80,32 @@ public final class AngleStep implements PixelStep {
   public Launcher onDevice(Scope tables) {
     int tile = units.length == 1 ? 1 : TILE;
     int bands = units[0].length;
-    Buffer table = DeviceTables.upload(tables, units, tile, bands);
+    Buffer table = DeviceTables.upload(tables, rotations, tile, 2 * bands);
     return new SpectraLauncher() {
       @Override
+      public boolean projects() {
+        return true;
+      }
+
+      @Override
       public double pixelPicos() {
-        return MULTIPLY_ADD_PICOS * bands * (8 + 2 * units.length);
+        return MULTIPLY_ADD_PICOS * bands * (8 + 5 * units.length);
       }
 
       @Override
       public void launch(Scope scope, DeviceSpectra spectra, Buffer inputs, Buffer outputs) {
         int columns = spectra.hasQuads() ? 4 : 1;
         Program program =
-            spectra.program("angles.cl").define("COLUMNS", columns).define("TILE", tile);
+            spectra
+                .program("angles.cl")
+                .define("COLUMNS", columns)
+                .define("TILE", tile)
+                .define("IGNORE", spectra.hasIgnoreValue());
         int group = scope.traits().group(GROUP);
         int across = Math.min(group, GROUP_COLUMNS);
         spectra
             .kernel(scope, program, "spectralAngles")
             .arg(table)
-            .arg(inputs)
             .arg(units.length)
             .arg(outputs)
             .run(
@@ -102,6 +115,19 @@ public final class AngleStep implements PixelStep {
                 new long[] {across, group / across, 1});
       }
     };
+  }
+
+  /** For each band, the cosine and sine that turn it onto the axis of the bands before it. */
+  private static float[] rotationsOf(double[] target) {
+    float[] rotations = new float[2 * target.length];
+    double before = 0;
+    for (int j = 0; j < target.length; j++) {
+      double length = Math.hypot(before, target[j]);
+      rotations[2 * j] = length == 0 ? 1 : (float) (before / length);
+      rotations[2 * j + 1] = length == 0 ? 0 : (float) (target[j] / length);
+      before = length;
+    }
+    return rotations;
   }
 
   private static void addAcross(float[] sum, float[] band, float[] along, float unit, int n) {

@@ -41,6 +41,11 @@ public final class DeviceSpectra {
     return rows.layout.hasVectorsOf(4);
   }
 
+  /** Whether some value of a stored sample means that it has none. */
+  public boolean hasIgnoreValue() {
+    return scaling.hasIgnoreValue();
+  }
+
   /** The program for a file in {@code kernels/spectral} that reads these spectra. */
   public Program program(String file) {
     return Program.of("spectral/samples.cl", "spectral/spectra.cl", "spectral/" + file)
@@ -63,7 +68,7 @@ public final class DeviceSpectra {
         .define("SAMPLE", rows.type.openClName())
         .define("PACKED", rows.packedFour())
         .define("COLUMNS", hasQuads() ? 4 : 1)
-        .define("IGNORE", scaling.hasIgnoreValue());
+        .define("IGNORE", hasIgnoreValue());
   }
 
   /** Whether the spectra are the cube's own samples of some type, in aligned pieces of 16 bytes. */
