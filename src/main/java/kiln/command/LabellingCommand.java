@@ -13,6 +13,7 @@ import kiln.command.objects.ObjectTable;
 import kiln.command.objects.PixelScale;
 import kiln.command.objects.RoiOutput;
 import kiln.command.run.ImageOutput;
+import kiln.command.run.Rehearsals;
 import kiln.command.run.Run;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
@@ -32,6 +33,7 @@ import kiln.imagej.draw.LabelColours;
 import kiln.imagej.roi.Outlines;
 import kiln.io.Formats;
 import kiln.io.disk.SampleStore;
+import kiln.label.ColdLabelling;
 import kiln.label.LabelOptions;
 import kiln.label.Measurements;
 import kiln.label.hyperstack.HyperstackLabelling;
@@ -42,6 +44,9 @@ import org.scijava.plugin.Parameter;
 abstract class LabellingCommand extends ObjectCommand {
   /** ImageJ's widest pixels are floats, which hold every whole number up to this one. */
   private static final int MAX_IMAGEJ_LABEL = 1 << 24;
+
+  /** Finding the objects in so many voxels takes longer than a rehearsal does. */
+  private static final long LARGE_VOLUME = 1 << 27;
 
   @Parameter(
       label = "Smallest size",
@@ -151,6 +156,9 @@ abstract class LabellingCommand extends ObjectCommand {
       image.decorate(scale::applyTo);
     }
     noteSelection(input, run.job());
+    if (objectRows != null && rank(input.getNSlices()) == 3) {
+      rehearseVolume(stored.shape());
+    }
     boolean kept = run.wants(output);
     Execution execution = executionFor(run, stored.shape());
     try (ObjectFinder finder = finder(options, scale, run);
@@ -192,6 +200,13 @@ abstract class LabellingCommand extends ObjectCommand {
         trace(new Outlines(labels, firstChannel(), run.job()), image, rois);
       }
       print(run, counts, finder);
+    }
+  }
+
+  /** Lets an idle core rehearse the measuring in 3D, while a large volume's objects are found. */
+  private static void rehearseVolume(Shape image) {
+    if (image.count() >= LARGE_VOLUME && Rehearsals.areDue(ColdLabelling.class)) {
+      Rehearsals.inBackground(ColdLabelling::rehearseVolume);
     }
   }
 

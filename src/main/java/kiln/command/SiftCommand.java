@@ -4,6 +4,7 @@ import ij.ImagePlus;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import kiln.command.forms.DeviceCall;
@@ -12,6 +13,7 @@ import kiln.command.forms.Example;
 import kiln.command.forms.ImageSpec;
 import kiln.command.keys.Role;
 import kiln.command.run.ImageOutput;
+import kiln.command.run.Rehearsals;
 import kiln.command.run.Run;
 import kiln.command.samples.ExampleImages;
 import kiln.core.BlockSink;
@@ -22,12 +24,15 @@ import kiln.core.PixelType;
 import kiln.core.Planes;
 import kiln.core.Shape;
 import kiln.core.Table;
+import kiln.device.Execution;
+import kiln.device.HeadStart;
 import kiln.device.Scope;
 import kiln.imagej.draw.KeypointPictures;
 import kiln.imagej.draw.StackKeypoints;
 import kiln.imagej.roi.KeypointMask;
 import kiln.sift.Keypoints;
 import kiln.sift.Sift;
+import kiln.sift.SiftOptions;
 import kiln.sift.SiftWorkspace;
 import org.scijava.command.Command;
 import org.scijava.plugin.Parameter;
@@ -43,6 +48,9 @@ import org.scijava.plugin.Plugin;
     visible = false,
     headless = true)
 public final class SiftCommand extends DetectorCommand {
+  private static final int SAMPLE_SIDE = 48;
+  private static final int SAMPLE_RUNS = 300;
+
   @Parameter(
       label = "Image",
       description = "The image or stack to search",
@@ -133,6 +141,35 @@ public final class SiftCommand extends DetectorCommand {
     if (overlay) {
       run.onShow(() -> KeypointPictures.overlay(input, found));
     }
+  }
+
+  /** This fills the time that a GPU takes to start, unless that start would have to wait for it. */
+  @Override
+  void rehearse(Rehearsals rehearsals) {
+    if (rehearsals.areShown() && HeadStart.isSafe()) {
+      rehearsals.start(() -> rehearseShowing(rehearsals));
+    }
+  }
+
+  /** Makes a sample's overlay and table often enough for the optimising compiler. */
+  static Keypoints rehearseShowing(Rehearsals rehearsals) {
+    byte[] noise = new byte[SAMPLE_SIDE * SAMPLE_SIDE];
+    new Random(1).nextBytes(noise);
+    // Squares of 3 x 3 equal pixels give more keypoints than single ones do.
+    for (int i = 0; i < noise.length; i++) {
+      noise[i] = noise[i - i % 3 - i / SAMPLE_SIDE % 3 * SAMPLE_SIDE];
+    }
+    BlockSource sample = Planes.wrap(Shape.of(SAMPLE_SIDE, SAMPLE_SIDE), PixelType.UINT8, noise);
+    Keypoints found =
+        Sift.run(
+            SiftOptions.defaults().withDescriptors(false),
+            Execution.cpu(),
+            (workspace, job) -> workspace.detect(sample, job.alone()));
+    for (int i = 0; i < SAMPLE_RUNS; i++) {
+      KeypointPictures.symbols(found);
+    }
+    rehearsals.deliver(new StackKeypoints(found).table(), SAMPLE_RUNS);
+    return found;
   }
 
   @Override

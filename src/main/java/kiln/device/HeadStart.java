@@ -132,7 +132,7 @@ public final class HeadStart {
   }
 
   /** Whether Java code can run while the drivers start. See {@link Signals}. */
-  private static boolean isSafe() {
+  public static boolean isSafe() {
     return !Installation.mayTakeSignals();
   }
 

@@ -15,6 +15,8 @@ import kiln.device.Execution;
 import kiln.device.HeadStart;
 import kiln.label.connect.LabelEngine;
 import kiln.label.connect.SlabLabelling;
+import kiln.label.measure.DenseLabels;
+import kiln.label.measure.HostMeasuring;
 import kiln.label.measure.MeasuredObjects;
 
 /**
@@ -31,6 +33,12 @@ public final class ColdLabelling {
 
   /** A few blobs are so many times as large. */
   private static final int LARGE = 6;
+
+  private static final int VOLUME_SIDE = 16;
+  private static final int VOLUME_OBJECTS = 200;
+
+  /** So many runs get the fit of the ellipsoids to the optimising compiler. */
+  private static final int VOLUME_RUNS = 150;
 
   private static final HeadStart GPU =
       new HeadStart(
@@ -53,6 +61,27 @@ public final class ColdLabelling {
   public static Measurements rehearse(int side, int measurings) {
     Job job = Job.unwatched().alone();
     return rehearse(LabelEngine.inJava(job), PixelType.UINT8, side, measurings, job);
+  }
+
+  /** Measures the shapes in a small volume repeatedly, with the Java engine on this thread. */
+  public static Measurements rehearseVolume() {
+    Job job = Job.unwatched().alone();
+    // Short runs of each label lie at random, so each object has moments of its own.
+    byte[] labels = new byte[VOLUME_SIDE * VOLUME_SIDE * VOLUME_SIDE];
+    Random random = new Random(1);
+    for (int at = 0, end; at < labels.length; at = end + random.nextInt(RADIUS)) {
+      end = Math.min(labels.length, at + random.nextInt(RADIUS));
+      Arrays.fill(labels, at, end, (byte) (1 + random.nextInt(VOLUME_OBJECTS)));
+    }
+    Shape shape = Shape.of(VOLUME_SIDE, VOLUME_SIDE, VOLUME_SIDE);
+    DenseLabels volume =
+        DenseLabels.upTo(VOLUME_OBJECTS, Planes.wrap(shape, PixelType.UINT8, labels));
+    MeasureOptions shapes = MeasureOptions.defaults().withShape(true);
+    MeasuredObjects found = null;
+    for (int i = 0; i < VOLUME_RUNS; i++) {
+      found = HostMeasuring.inJava(job, volume, Collections.emptyList(), shapes);
+    }
+    return new Measurements(found);
   }
 
   private static Measurements rehearse(

@@ -2,6 +2,7 @@ package kiln.command;
 
 import static org.junit.Assert.assertEquals;
 import static org.junit.Assert.assertNull;
+import static org.junit.Assert.assertTrue;
 
 import ij.WindowManager;
 import ij.plugin.filter.Analyzer;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import kiln.command.run.Outcome;
 import kiln.command.run.Rehearsals;
+import kiln.label.ColdLabelling;
 import org.junit.Test;
 
 /** Rehearsals hide their failures, so here they run on the test's own thread. */
@@ -27,5 +29,14 @@ public class RehearsalsTest {
     assertEquals(results, Analyzer.getResultsTable());
     assertEquals(rows, Analyzer.getResultsTable().size());
     assertNull(WindowManager.getTempCurrentImage());
+  }
+
+  @Test
+  public void theSamplesHaveEnoughObjectsAndKeypoints() {
+    int objects = ColdLabelling.rehearseVolume().size();
+    assertTrue(objects + " objects", objects > 100);
+    Rehearsals shown = new Rehearsals(Outcome.Unsaved.KEEP, Runnable::run);
+    int keypoints = SiftCommand.rehearseShowing(shown).size();
+    assertTrue(keypoints + " keypoints", keypoints > 50);
   }
 }

@@ -39,6 +39,11 @@ public final class Rehearsals {
     return Job.threads() >= LEAST_CORES && REHEARSED.add(command);
   }
 
+  /** Whether the results will be shown in ImageJ. */
+  public boolean areShown() {
+    return shown;
+  }
+
   /** Begins one stage. */
   public void start(Runnable stage) {
     threads.execute(stage);

@@ -81,7 +81,7 @@ public final class KeypointPictures {
   }
 
   /** One ROI for all keypoints. Its shape is drawn from its own corner, which spares two copies. */
-  private static Roi symbols(Keypoints keypoints) {
+  public static Roi symbols(Keypoints keypoints) {
     double left = Double.MAX_VALUE;
     double top = Double.MAX_VALUE;
     for (int i = 0; i < keypoints.size(); i++) {
