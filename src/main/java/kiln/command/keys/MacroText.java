@@ -3,6 +3,7 @@ package kiln.command.keys;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import kiln.core.Internal;
 import kiln.core.UsageException;
@@ -14,6 +15,8 @@ import kiln.core.UsageException;
  */
 @Internal
 public final class MacroText {
+  private static final Pattern BARE_VALUE = Pattern.compile("[^\\s\\[\\]'&]+");
+
   private final String text;
   private int at;
 
@@ -53,7 +56,7 @@ public final class MacroText {
 
   private static String quote(String value) {
     // ImageJ replaces "=&name" and "=[&name" with a macro variable's value.
-    if (value.matches("[^\\s\\[\\]'&]+") && value.chars().noneMatch(Character::isWhitespace)) {
+    if (BARE_VALUE.matcher(value).matches() && value.chars().noneMatch(Character::isWhitespace)) {
       return value;
     }
     boolean bracketable =

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import kiln.core.BlockSink;
 import kiln.core.BlockSource;
 import kiln.core.Blocks;
@@ -38,6 +39,8 @@ import kiln.io.image.OutputFormat;
  */
 @Internal
 public final class ImageOutput implements BlockSink.Factory {
+  private static final Pattern EXTENSION = Pattern.compile("\\.[A-Za-z][A-Za-z0-9]{1,4}$");
+
   private final String title;
   private final boolean wanted;
 
@@ -79,7 +82,7 @@ public final class ImageOutput implements BlockSink.Factory {
 
   /** A result's title: its input's, without the extension, and a word such as "labels". */
   public static String title(ImagePlus input, String suffix) {
-    return input.getTitle().replaceFirst("\\.[A-Za-z][A-Za-z0-9]{1,4}$", "") + "-" + suffix;
+    return EXTENSION.matcher(input.getTitle()).replaceFirst("") + "-" + suffix;
   }
 
   /** Takes calibration, info, slice labels and map information from an input. */

@@ -13,6 +13,8 @@ import kiln.core.Numbers;
 /** A number with a unit of length, such as {@code 8um}. Immutable. */
 @Internal
 public final class Length {
+  private static final Pattern PIXELS = Pattern.compile("(?i)|px|pixels?");
+
   /** The unit of a length that has no other. */
   public static final String PIXEL = "pixel";
 
@@ -26,7 +28,7 @@ public final class Length {
     this.value = value;
     String name = unit.trim();
     this.unit =
-        name.matches("(?i)|px|pixels?") ? PIXEL : Unit.named(name).map(u -> u.symbol).orElse(name);
+        PIXELS.matcher(name).matches() ? PIXEL : Unit.named(name).map(u -> u.symbol).orElse(name);
   }
 
   /**

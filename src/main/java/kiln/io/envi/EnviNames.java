@@ -18,6 +18,8 @@ import kiln.core.KilnException;
 
 /** Which binary belongs to which ENVI header, by the ways in which cameras name them. */
 final class EnviNames {
+  private static final Pattern GZIP = Pattern.compile("(?i)\\.gz$");
+
   static final String HEADER = ".hdr";
 
   /** What follows the header's stem in a binary's name, the likeliest first. */
@@ -72,7 +74,7 @@ final class EnviNames {
 
   private static List<Path> headersOfStems(Path file) {
     String name = file.getFileName().toString();
-    String unzipped = name.replaceFirst("(?i)\\.gz$", "");
+    String unzipped = GZIP.matcher(name).replaceFirst("");
     List<Path> headers = new ArrayList<>();
     for (String stem : Arrays.asList(name, unzipped, withoutExtension(unzipped))) {
       for (String extension : Arrays.asList(HEADER, ".HDR", ".Hdr")) {

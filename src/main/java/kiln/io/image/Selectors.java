@@ -72,7 +72,9 @@ public final class Selectors {
 
   /** These selectors, less the one of that name. */
   public Selectors without(String name) {
-    return new Selectors(path, suffix.replaceAll("(?i)#" + name + "=[^#]*+", ""));
+    return suffix.isEmpty()
+        ? this
+        : new Selectors(path, suffix.replaceAll("(?i)#" + name + "=[^#]*+", ""));
   }
 
   /** The {@link #path} as a file. */

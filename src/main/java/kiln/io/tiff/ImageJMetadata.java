@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import kiln.io.tiff.page.Directory;
 import kiln.io.tiff.page.FieldType;
@@ -24,6 +25,9 @@ import kiln.io.tiff.page.Tag;
  * and the other the length of the header and of each entry.
  */
 final class ImageJMetadata {
+  private static final Pattern BACKSLASHES =
+      Pattern.compile("(\\\\\\\\)|\\\\(u(?!\\p{XDigit}{4}))");
+
   /** How ImageJ's description begins. */
   static final String START = "ImageJ";
 
@@ -80,8 +84,7 @@ final class ImageJMetadata {
     Properties lines = new Properties();
     try {
       // A backslash that begins no escape is text.
-      lines.load(
-          new StringReader(description.replaceAll("(\\\\\\\\)|\\\\(u(?!\\p{XDigit}{4}))", "$1$2")));
+      lines.load(new StringReader(BACKSLASHES.matcher(description).replaceAll("$1$2")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -8,11 +8,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import kiln.core.KilnException;
 import kiln.io.image.Companions;
 
 /** The files of an OME-TIFF set, for which the first one that its XML lists stands. */
 final class OmeCompanions implements Companions {
+  private static final Pattern OME_NAME = Pattern.compile("(?s).*\\.ome(\\.\\w+)?");
+
   @Override
   public Optional<Path> mainFile(Path file) {
     List<Path> files = filesOf(file);
@@ -22,10 +25,8 @@ final class OmeCompanions implements Companions {
   @Override
   public List<Path> filesOf(Path file) {
     Set<Path> all = new LinkedHashSet<>();
-    if (String.valueOf(file.getFileName())
-            .toLowerCase(Locale.ROOT)
-            .matches("(?s).*\\.ome(\\.\\w+)?")
-        && Files.isRegularFile(file)) {
+    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    if (OME_NAME.matcher(name).matches() && Files.isRegularFile(file)) {
       try (FileSet files = new FileSet(file)) {
         Optional<OmeXml> xml =
             OmeXml.isCompanion(file)

@@ -41,6 +41,25 @@ import org.junit.Test;
 public class LabelSizesTest extends OnBothEngines {
   @Rule public final Folder folder = new Folder();
 
+  /** The labels of all but small images go to their file while the table is made. */
+  @Test
+  public void savedLabelsAndTheirTableEqualThoseInMemory() {
+    for (int depth : new int[] {1, 9}) {
+      Random random = new Random(depth);
+      ImagePlus image = LabelCases.image(8, 500, 270 / depth, depth, i -> random.nextInt(12) / 11);
+      Options keys = Options.of("input", image).and("device", engine.key());
+      Outcome shown = Session.perform(new LabelCommand(), keys);
+      File file = folder.file(depth + ".tif");
+      Outcome saved = Session.perform(new LabelCommand(), keys.and("output", file));
+      assertArrayEquals(
+          labels(shown),
+          Blocks.readAll(Pixels.of(ImageFiles.open(file.toPath())), PixelType.INT32).ints());
+      for (String name : Arrays.asList("Centroid.X", depth == 1 ? "Perimeter" : "SurfaceArea")) {
+        assertArrayEquals(column(mainTable(shown), name), column(mainTable(saved), name), 0);
+      }
+    }
+  }
+
   @Test
   public void aLaterFrameWidensTheWholeResult() {
     ImagePlus image = IJ.createHyperStack("dots", 512, 512, 1, 1, 2, 8);

@@ -190,7 +190,7 @@ public final class Directory {
     while (end < bytes.length && bytes[end] != 0) {
       end++;
     }
-    return TextBytes.decode(Arrays.copyOf(bytes, end));
+    return end == 0 ? "" : TextBytes.decode(Arrays.copyOf(bytes, end));
   }
 
   /** The first values of an entry, in an array of their own. */
