@@ -9,7 +9,7 @@ if not exist "%~dp0pom.xml" goto run
 set "KILN_HOME=%~dp0target"
 if exist "%KILN_HOME%\Kiln_.jar" goto run
 echo Building Kiln... 1>&2
-call mvn -B -q -f "%~dp0pom.xml" process-classes jar:jar 1>&2
+call mvn -B -q -f "%~dp0pom.xml" -Dkiln.warnings=-nowarn process-classes jar:jar 1>&2
 if not errorlevel 1 goto run
 echo kiln: The build failed. It needs a JDK, and Maven on the PATH. 1>&2
 exit /b 1

@@ -40,6 +40,8 @@
     <jacoco.skip>true</jacoco.skip>
     <!-- Lets a source archive build without git. -->
     <maven.buildNumber.skip>true</maven.buildNumber.skip>
+    <!-- The launchers build with -nowarn, so that a newer Java's new warnings do not stop a user. -->
+    <kiln.warnings>-Werror</kiln.warnings>
   </properties>
 
   <dependencies>
@@ -236,7 +238,7 @@
           <compilerArgs combine.self="override">
             <!-- The three exceptions concern the target release, unclaimed annotations and other jars' manifests. -->
             <arg>-Xlint:all,-options,-processing,-path</arg>
-            <arg>-Werror</arg>
+            <arg>${kiln.warnings}</arg>
           </compilerArgs>
         </configuration>
       </plugin>
