@@ -2,6 +2,8 @@ package kiln.command;
 
 import ij.ImagePlus;
 import ij.plugin.ContrastEnhancer;
+import ij.process.FloatProcessor;
+import ij.process.ImageProcessor;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +49,9 @@ import org.scijava.plugin.Plugin;
     visible = false,
     headless = true)
 public final class ClassifyCommand extends KilnCommand {
+  /** The side of the sample that sets the confidences' display range. */
+  private static final int SAMPLE_SIDE = 127;
+
   @Parameter(
       label = "Cube",
       description = "The cube: its bands are channels or slices",
@@ -182,8 +187,7 @@ public final class ClassifyCommand extends KilnCommand {
     ImageOutput map = image(run, "classes", output).like(input).labels().decorate(report::colour);
     ImageOutput sure = image(run, "confidence", confidence).like(input);
     if (confidence == null && run.wantsPicture(null)) {
-      // One odd pixel can be so far from every other class that the rest would look black.
-      sure.decorate(shown -> new ContrastEnhancer().stretchHistogram(shown.getProcessor(), 1));
+      sure.decorate(ClassifyCommand::stretch);
     }
     ImageOutput key = image(run, "legend", legend);
     Consumer<Table> areaTable = run.table(ImageOutput.title(input, "areas"), table);
@@ -281,5 +285,26 @@ public final class ClassifyCommand extends KilnCommand {
 
   private ImageOutput image(Run run, String suffix, File file) {
     return run.image(ImageOutput.title(input, suffix), file);
+  }
+
+  /**
+   * One odd pixel can be so far from every other class that the rest would look black. So the
+   * display range leaves out the extreme 1% of an even sample.
+   */
+  private static void stretch(ImagePlus confidences) {
+    ImageProcessor all = confidences.getProcessor();
+    ImageProcessor sample =
+        new FloatProcessor(
+            Math.min(all.getWidth(), SAMPLE_SIDE), Math.min(all.getHeight(), SAMPLE_SIDE));
+    for (int y = 0; y < sample.getHeight(); y++) {
+      int row = (int) ((long) y * all.getHeight() / sample.getHeight());
+      for (int x = 0; x < sample.getWidth(); x++) {
+        sample.setf(x, y, all.getf((int) ((long) x * all.getWidth() / sample.getWidth()), row));
+      }
+    }
+    new ContrastEnhancer().stretchHistogram(sample, 1);
+    if (sample.getMax() > sample.getMin()) {
+      all.setMinAndMax(sample.getMin(), sample.getMax());
+    }
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import kiln.command.ClassifyCommand;
 import kiln.command.PreprocessCommand;
 import kiln.imagej.ClassMaps;
 import kiln.imagej.Pixels;
@@ -232,6 +233,26 @@ public class SpectralCommandTest {
     assertEquals("11", session.value("bands"));
     assertEquals("2", session.value("scores"));
     assertEquals("1 2", session.value("classes"));
+  }
+
+  @Test
+  public void oneOddPixelDoesNotSetTheConfidencesDisplayRange() {
+    ImageStack bands = new ImageStack(300, 20);
+    for (int band = 0; band < 12; band++) {
+      ImageProcessor plane = new ShortProcessor(300, 20);
+      for (int i = 0; i < plane.getPixelCount(); i++) {
+        plane.set(i, i == 0 ? 200 * band : 20 + band * (1 + i % 300 / 30));
+      }
+      bands.addSlice(400 + 10 * band + " nm", plane);
+    }
+    Options keys =
+        Options.of("input", new ImagePlus("odd", bands))
+            .and("model", FOLDER.file("model.json"))
+            .and("device", "cpu");
+    ImagePlus sure = Session.perform(new ClassifyCommand(), keys).images().get(1);
+    ImageProcessor values = sure.getProcessor();
+    assertEquals(values.getf(299, 9), sure.getDisplayRangeMax(), 0.15 * values.getf(299, 9));
+    assertTrue(values.getf(0) > 10 * sure.getDisplayRangeMax());
   }
 
   @Test
