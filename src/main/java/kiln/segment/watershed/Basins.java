@@ -1,6 +1,8 @@
 package kiln.segment.watershed;
 
-import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.Set;
 import kiln.core.Internal;
 import kiln.core.KilnException;
 import kiln.core.Numbers;
@@ -10,6 +12,9 @@ import kiln.core.PixelType;
 @Internal
 public final class Basins {
   static final int HIGHEST_SEED = Integer.MAX_VALUE - 1;
+
+  /** Labels below this are counted with a bit each, which is far quicker than sorting them. */
+  private static final int LOW_LABELS = 1 << 24;
 
   private final int seeded;
   private final int seeds;
@@ -24,15 +29,25 @@ public final class Basins {
    * @param highestOutside the highest label of a seed's pixel on the background, or 0
    */
   Basins(int[] floors, int highestOutside, int unseeded) {
-    int[] labels = Arrays.stream(floors).filter(floor -> floor < 0).sorted().toArray();
-    int distinct = 0;
-    for (int i = 0; i < labels.length; i++) {
-      distinct += i == 0 || labels[i] != labels[i - 1] ? 1 : 0;
+    BitSet low = new BitSet();
+    Set<Integer> high = new HashSet<>();
+    int count = 0;
+    int highest = highestOutside;
+    for (int floor : floors) {
+      if (floor < 0) {
+        count++;
+        highest = Math.max(highest, -floor);
+        if (-floor < LOW_LABELS) {
+          low.set(-floor);
+        } else {
+          high.add(floor);
+        }
+      }
     }
-    seeded = distinct;
-    seeds = labels.length;
+    seeded = low.cardinality() + high.size();
+    seeds = count;
     this.unseeded = unseeded;
-    highestSeed = Math.max(highestOutside, labels.length == 0 ? 0 : -labels[0]);
+    highestSeed = highest;
     seedsOutside = highestOutside > 0;
     if (unseeded > Integer.MAX_VALUE - highestSeed) {
       throw new KilnException(

@@ -134,10 +134,15 @@ public final class DeviceWatershed {
     Buffer regions = rule.merges() ? merge(basins, floors) : null;
     // Each region is connected, so labelling by value numbers them by their first pixels.
     Buffer seedFloors = rule.seeded ? floors : null;
-    onPixels("paintRegions", 3, k -> k.arg(links).arg(regions).arg(seedFloors).arg(spare));
-    DeviceImage painted = image(spare, PixelType.INT32);
-    DeviceImage numbered = labels.type() == PixelType.INT32 ? labels : painted;
-    int count = Labelling.label(scope, painted, numbered, connected.withByValue(true));
+    DeviceImage numbered =
+        labels.type() == PixelType.INT32 ? labels : image(spare, PixelType.INT32);
+    onPixels(
+        "paintRegions",
+        3,
+        k -> k.arg(links).arg(regions).arg(seedFloors).arg(numbered.buffer()).arg(tally));
+    boolean allSeeded = rule.seeded && read(Tally.UNSEEDED) == 0;
+    int count =
+        allSeeded ? 0 : Labelling.label(scope, numbered, numbered, connected.withByValue(true));
     Basins found = new Basins(seedsFound, highestOutside, count);
     if (rule.seeded) {
       onPixels(
@@ -336,7 +341,8 @@ public final class DeviceWatershed {
     TAIL,
     UNFINISHED,
     HIGHEST_OUTSIDE,
-    BAD_SEED
+    BAD_SEED,
+    UNSEEDED
   }
 
   /** Queues the offers of some pixels, and lists those that offered unless {@code kept} is null. */

@@ -126,14 +126,18 @@ kernel void flatten(int first, int count, volatile global uint* parents,
 }
 
 // One work-item per pixel, which gets its region, or its basin if `regions` is null. With
-// `floors`, the regions that have a seed become 0.
+// `floors`, the regions that have a seed become 0, and it notes if any other is left.
 kernel void paintRegions(int first, int count, global const int* restrict links,
                          global const int* restrict regions, global const int* restrict floors,
-                         global int* restrict labels) {
+                         global int* restrict labels, volatile global int* tally) {
   ITEM(pixel);
   int basin = ~links[pixel];
   int region = regions ? regions[basin] : basin;
-  labels[pixel] = floors && floors[region] < 0 ? 0 : region;
+  int label = floors && floors[region] < 0 ? 0 : region;
+  labels[pixel] = label;
+  if (floors && label && !READ(tally + UNSEEDED)) {
+    WRITE(tally + UNSEEDED, 1);
+  }
 }
 
 // One work-item per pixel. It gets its seed's label, or its own label counts on from the highest.

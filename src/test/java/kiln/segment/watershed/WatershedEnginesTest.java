@@ -88,6 +88,17 @@ public class WatershedEnginesTest extends OnEveryEngine {
   }
 
   @Test
+  public void hugeLabelsAreCountedOnceWithOrWithoutAnUnseededObject() {
+    int huge = 2_000_000_000;
+    int[] sown = {huge, 0, 7, 0, huge, 0, huge + 1, 0, 0};
+    Planes seeds = Images.of(PixelType.INT32, Shape.of(sown.length, 1), i -> sown[i]);
+    for (int length : new int[] {7, 9}) {
+      Planes mask = Images.of(PixelType.UINT8, seeds.shape(), i -> i < length ? 1 - i % 2 : 0);
+      assertEquals(length == 7 ? 0 : huge + 2, check("", mask, mask, seeds, 0, 8)[8]);
+    }
+  }
+
+  @Test
   public void seedsThatAreNoLabelsAreRefused() {
     Planes all = Images.of(PixelType.UINT8, Shape.of(5, 4), i -> 1);
     for (double bad : new double[] {-2, 1.5, 4e9}) {
