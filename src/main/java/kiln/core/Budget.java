@@ -37,16 +37,15 @@ public final class Budget {
     return Math.max(free / 2, runtime.maxMemory() / 8);
   }
 
-  /** The bytes that can still be reserved. */
+  /** The bytes that can still be reserved. It is never negative. */
   public long available() {
     return Math.min(limit - used.get(), shared == null ? Long.MAX_VALUE : shared.available());
   }
 
   /** Counts bytes as held, or throws if they exceed the limit. */
   public void reserve(long bytes) {
-    long total = used.addAndGet(bytes);
+    long total = addIfItFits(bytes);
     if (total > limit) {
-      used.addAndGet(-bytes);
       throw new OutOfBudgetException(
           "This work needs at least "
               + (total + MIB - 1) / MIB
@@ -54,8 +53,8 @@ public final class Budget {
               + limit / MIB
               + " MiB. Raise 'memory', or choose another device.");
     }
-    if (shared != null && shared.used.addAndGet(bytes) > shared.limit) {
-      release(bytes);
+    if (shared != null && shared.addIfItFits(bytes) > shared.limit) {
+      used.addAndGet(-bytes);
       throw new OutOfBudgetException(
           ("This work needs at least " + (total + MIB - 1) / MIB + " MiB of the device's memory,")
               + " but other work holds too much of it. Close scopes and images that are done with.");
@@ -66,6 +65,19 @@ public final class Budget {
     used.addAndGet(-bytes);
     if (shared != null) {
       shared.release(bytes);
+    }
+  }
+
+  /**
+   * Returns the total with so many more bytes. They are counted only if that is within the limit,
+   * so another thread never sees the budget overdrawn.
+   */
+  private long addIfItFits(long bytes) {
+    while (true) {
+      long before = used.get();
+      if (before + bytes > limit || used.compareAndSet(before, before + bytes)) {
+        return before + bytes;
+      }
     }
   }
 }

@@ -6,6 +6,7 @@ import static org.junit.Assert.assertTrue;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
@@ -55,6 +56,32 @@ public class SharedBudgetTest {
       assertThrows(IllegalStateException.class, () -> first.fill(large.buffer(), 0));
     }
     assertEquals(0, device.bytesInUse());
+  }
+
+  @Test(timeout = 60_000)
+  public void aRefusedRequestNeverDisturbsAnotherScope() {
+    AtomicBoolean done = new AtomicBoolean();
+    try (Scope modest = execution.open()) {
+      modest.allocate(BUDGET / 2);
+      CompletableFuture<Void> greedy =
+          CompletableFuture.runAsync(
+              () -> {
+                try (Scope scope = execution.open()) {
+                  for (int i = 0; i < 5000; i++) {
+                    assertThrows(KilnException.class, () -> scope.allocate(BUDGET));
+                  }
+                } finally {
+                  done.set(true);
+                }
+              },
+              task -> new Thread(task).start());
+      long least = BUDGET;
+      do {
+        least = Math.min(least, modest.largestBuffer());
+      } while (!done.get());
+      greedy.join();
+      assertEquals(BUDGET / 2, least);
+    }
   }
 
   @Test(timeout = 60_000)
