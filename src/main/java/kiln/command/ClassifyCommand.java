@@ -1,9 +1,6 @@
 package kiln.command;
 
 import ij.ImagePlus;
-import ij.plugin.ContrastEnhancer;
-import ij.process.FloatProcessor;
-import ij.process.ImageProcessor;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
@@ -26,6 +23,8 @@ import kiln.core.KilnException;
 import kiln.core.PixelType;
 import kiln.core.Table;
 import kiln.imagej.Metadata;
+import kiln.imagej.cube.CubeViewing;
+import kiln.imagej.cube.Cubes;
 import kiln.imagej.draw.Fonts;
 import kiln.io.ModelFile;
 import kiln.spectral.ClassAreas;
@@ -49,8 +48,8 @@ import org.scijava.plugin.Plugin;
     visible = false,
     headless = true)
 public final class ClassifyCommand extends KilnCommand {
-  /** The side of the sample that sets the confidences' display range. */
-  private static final int SAMPLE_SIDE = 127;
+  /** The share of the confidences that their display range leaves out at each end. */
+  private static final double EXTREME = 0.005;
 
   @Parameter(
       label = "Cube",
@@ -187,7 +186,8 @@ public final class ClassifyCommand extends KilnCommand {
     ImageOutput map = image(run, "classes", output).like(input).labels().decorate(report::colour);
     ImageOutput sure = image(run, "confidence", confidence).like(input);
     if (confidence == null && run.wantsPicture(null)) {
-      sure.decorate(ClassifyCommand::stretch);
+      // One odd pixel can be so far from every other class that the rest would look black.
+      sure.decorate(shown -> CubeViewing.stretch(shown, Cubes.ofAllPlanes(shown), EXTREME));
     }
     ImageOutput key = image(run, "legend", legend);
     Consumer<Table> areaTable = run.table(ImageOutput.title(input, "areas"), table);
@@ -285,26 +285,5 @@ public final class ClassifyCommand extends KilnCommand {
 
   private ImageOutput image(Run run, String suffix, File file) {
     return run.image(ImageOutput.title(input, suffix), file);
-  }
-
-  /**
-   * One odd pixel can be so far from every other class that the rest would look black. So the
-   * display range leaves out the extreme 1% of an even sample.
-   */
-  private static void stretch(ImagePlus confidences) {
-    ImageProcessor all = confidences.getProcessor();
-    ImageProcessor sample =
-        new FloatProcessor(
-            Math.min(all.getWidth(), SAMPLE_SIDE), Math.min(all.getHeight(), SAMPLE_SIDE));
-    for (int y = 0; y < sample.getHeight(); y++) {
-      int row = (int) ((long) y * all.getHeight() / sample.getHeight());
-      for (int x = 0; x < sample.getWidth(); x++) {
-        sample.setf(x, y, all.getf((int) ((long) x * all.getWidth() / sample.getWidth()), row));
-      }
-    }
-    new ContrastEnhancer().stretchHistogram(sample, 1);
-    if (sample.getMax() > sample.getMin()) {
-      all.setMinAndMax(sample.getMin(), sample.getMax());
-    }
   }
 }

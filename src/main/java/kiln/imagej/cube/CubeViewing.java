@@ -135,13 +135,22 @@ public final class CubeViewing {
         || !ClassMaps.classesOf(image).isEmpty()) {
       return image;
     }
+    stretch(image, cube, SATURATED);
+    return image;
+  }
+
+  /**
+   * Sets an image's display range from some lines of its cube.
+   *
+   * @param extreme the share of the values that is left out at each end
+   */
+  public static void stretch(ImagePlus image, Cube cube, double extreme) {
     double[] sorted = sample(cube);
-    int cut = (int) (SATURATED * sorted.length);
+    int cut = (int) (extreme * sorted.length);
     if (sorted.length > 0 && sorted[cut] < sorted[sorted.length - 1 - cut]) {
       double shift = cube.samples().type() == PixelType.INT16 ? -Short.MIN_VALUE : 0;
       image.setDisplayRange(sorted[cut] + shift, sorted[sorted.length - 1 - cut] + shift);
     }
-    return image;
   }
 
   /** Some values from lines all over the cube, in ascending order. */

@@ -17,7 +17,7 @@ import kiln.label.connect.SlabLabelling;
 public final class HyperstackLabelling {
   private static final int FEW_THREADS = 6;
 
-  /** So small an image is allocated or written sooner than another thread would take that up. */
+  /** Allocating or writing so few pixels takes less time than handing that to another thread. */
   private static final int FEW_PIXELS = 1 << 17;
 
   private final Shape shape;
@@ -78,7 +78,7 @@ public final class HyperstackLabelling {
       Job job) {
     int[] counts = new int[parts.size()];
     BlockSink sink = output.create(shape, PixelType.UINT16);
-    boolean overlaps = shape.count() > FEW_PIXELS;
+    boolean large = shape.count() > FEW_PIXELS;
     int firstWide = 0;
     for (int i = 0; i < counts.length; i++) {
       int part = i;
@@ -92,7 +92,7 @@ public final class HyperstackLabelling {
               }
               labelling.prepare();
             };
-        if (part == 0 && overlaps && !labelling.grid().hasManyPlanes()) {
+        if (part == 0 && large && !labelling.grid().hasManyPlanes()) {
           whileAllocating(sink, countAndMeasure, job);
         } else {
           countAndMeasure.run();
@@ -101,7 +101,7 @@ public final class HyperstackLabelling {
           sink = output.create(shape, PixelType.INT32);
           firstWide = part;
         }
-        if (parts.size() == 1 && overlaps) {
+        if (parts.size() == 1 && large) {
           pending = labelling.paintLater(parts.get(part).in(sink));
         } else {
           labelling.paint(parts.get(part).in(sink), true);

@@ -132,7 +132,6 @@ public final class DeviceWatershed {
     follow(floors);
     int[] seedsFound = rule.seeded ? read(floors, basins) : new int[0];
     Buffer regions = rule.merges() ? merge(basins, floors) : null;
-    // Each region is connected, so labelling by value numbers them by their first pixels.
     Buffer seedFloors = rule.seeded ? floors : null;
     DeviceImage numbered =
         labels.type() == PixelType.INT32 ? labels : image(spare, PixelType.INT32);
@@ -141,6 +140,7 @@ public final class DeviceWatershed {
         3,
         k -> k.arg(links).arg(regions).arg(seedFloors).arg(numbered.buffer()).arg(tally));
     boolean allSeeded = rule.seeded && read(Tally.UNSEEDED) == 0;
+    // Each region is connected, so labelling by value numbers them by their first pixels.
     int count =
         allSeeded ? 0 : Labelling.label(scope, numbered, numbered, connected.withByValue(true));
     Basins found = new Basins(seedsFound, highestOutside, count);
