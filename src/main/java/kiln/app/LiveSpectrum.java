@@ -154,9 +154,16 @@ public final class LiveSpectrum implements PlugIn {
     }
 
     private void draw(Plot plot) {
-      if (!window.isClosed()) {
-        plot.useTemplate(window.getPlot(), Plot.COPY_SIZE);
-        window.drawPlot(plot);
+      try {
+        if (!window.isClosed()) {
+          plot.useTemplate(window.getPlot(), Plot.COPY_SIZE);
+          window.drawPlot(plot);
+        }
+      } catch (RuntimeException e) {
+        // A macro closes the window from its own thread, which frees the plot as it is drawn.
+        if (!window.isClosed()) {
+          throw e;
+        }
       }
     }
 

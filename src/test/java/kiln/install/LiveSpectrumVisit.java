@@ -12,7 +12,10 @@ import ij.gui.Roi;
 import java.awt.Point;
 import java.awt.Toolkit;
 import java.awt.event.MouseEvent;
+import java.lang.Thread.UncaughtExceptionHandler;
 import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 
 /** The visit of {@link MenuWalk} to Kiln Live Spectrum, which opens a plot and no dialog. */
@@ -49,9 +52,28 @@ final class LiveSpectrumVisit {
     window.toFront();
     Desk.photograph(TITLE + " result");
     window.close();
+    closeInMidDraw(cube);
     Desk.await(
         "the end of listening",
         () -> Toolkit.getDefaultToolkit().getAWTEventListeners().length == listeners);
+  }
+
+  /** A macro may close the plot from its own thread while the event thread draws it. */
+  private static void closeInMidDraw(ImagePlus cube) {
+    List<Throwable> thrown = new CopyOnWriteArrayList<>();
+    UncaughtExceptionHandler usual = Thread.getDefaultUncaughtExceptionHandler();
+    Thread.setDefaultUncaughtExceptionHandler((thread, e) -> thrown.add(e));
+    for (int delay = 0; delay < 12; delay++) {
+      WindowManager.setTempCurrentImage(cube);
+      IJ.run(TITLE);
+      cube.setRoi(delay, delay, 9, 9);
+      IJ.wait(2 * delay);
+      WindowManager.getImage("Live spectrum of cube").close();
+      Desk.onEventThread(() -> {});
+    }
+    WindowManager.setTempCurrentImage(null);
+    Thread.setDefaultUncaughtExceptionHandler(usual);
+    Desk.require(thrown.isEmpty(), "Closing the plot threw " + thrown);
   }
 
   private static void moveTo(ImagePlus image, int x, int y) {
