@@ -70,9 +70,21 @@ public final class InstallIT {
     assertTrue(results.toFile().list().length > 0);
   }
 
-  /** {@code -Dkiln.screenshots=FOLDER} keeps a picture of every dialog and result. */
   @Test
-  public void everyMenuEntryRunsAndReplaysInImageJ() throws IOException, URISyntaxException {
+  public void theSpectralMenusWorkInImageJ() throws IOException, URISyntaxException {
+    walk("spectra", 200);
+  }
+
+  @Test
+  public void theOtherMenusWorkInImageJ() throws IOException, URISyntaxException {
+    walk("images", 300);
+  }
+
+  /**
+   * {@code -Dkiln.screenshots=FOLDER} keeps a picture of every dialog and result. Each walk looks
+   * for a free display from a number of its own, as two that start at once would take the same.
+   */
+  private void walk(String part, int firstDisplay) throws IOException, URISyntaxException {
     require("xvfb-run");
     Path home = unpack("imagej");
     run(
@@ -80,6 +92,7 @@ public final class InstallIT {
             // With a driver, Kiln Devices would twice repeat the self-test of LesserMachineTest.
             "OCL_ICD_VENDORS=" + folder.newFolder("no drivers") + "/",
             "xvfb-run",
+            "--server-num=" + firstDisplay,
             "--auto-servernum",
             "--server-args=-screen 0 1440x900x24",
             Paths.get(System.getProperty("java.home"), "bin", "java").toString(),
@@ -89,7 +102,8 @@ public final class InstallIT {
             "-Dkiln.screenshots=" + System.getProperty("kiln.screenshots", ""),
             "-cp",
             location(IJ.class) + File.pathSeparator + location(MenuWalk.class),
-            MenuWalk.class.getName())
+            MenuWalk.class.getName(),
+            part)
         .succeeded();
   }
 

@@ -19,6 +19,7 @@ import ij.plugin.frame.Editor;
 import ij.plugin.frame.Recorder;
 import ij.plugin.frame.RoiManager;
 import java.awt.Dialog;
+import java.awt.Menu;
 import java.awt.MenuItem;
 import java.awt.TextArea;
 import java.awt.event.KeyEvent;
@@ -39,7 +40,8 @@ import javax.swing.JSlider;
 
 /**
  * Starts ImageJ and clicks through Kiln's menu. {@link InstallIT} runs it in a JVM of its own, in a
- * scratch folder, where only ImageJ's plugin loader can find Kiln.
+ * scratch folder, where only ImageJ's plugin loader can find Kiln. The spectral submenus and the
+ * rest are two walks, which can run side by side.
  */
 public final class MenuWalk {
   private static final String LABEL = "Kiln Label";
@@ -48,20 +50,29 @@ public final class MenuWalk {
   private final Set<String> unvisited = new TreeSet<>();
   private final Recorder recorder = new Recorder();
 
-  private MenuWalk() {
-    Desk.kilnMenu().stream().map(MenuItem::getLabel).forEach(unvisited::add);
-    require(unvisited.size() == Desk.kilnMenu().size(), "A command is in the menu twice");
+  private MenuWalk(boolean spectral) {
+    List<MenuItem> menu = Desk.kilnMenu();
+    long titles = menu.stream().map(MenuItem::getLabel).distinct().count();
+    require(titles == menu.size(), "A command is in the menu twice");
+    menu.stream()
+        .filter(item -> ((Menu) item.getParent()).getLabel().startsWith("Spectral") == spectral)
+        .map(MenuItem::getLabel)
+        .forEach(unvisited::add);
     recorder.setLocation(0, 760);
   }
 
-  /** Exits with 0 if all is well. */
+  /** Takes {@code spectra} or {@code images}, and exits with 0 if all is well. */
   public static void main(String[] arguments) {
     int status = 1;
     try {
       if (IJ.getInstance() == null) {
         new ImageJ(ImageJ.EMBEDDED);
       }
-      new MenuWalk().walk();
+      if (arguments[0].equals("spectra")) {
+        new MenuWalk(true).walkSpectra();
+      } else {
+        new MenuWalk(false).walkImages();
+      }
       status = 0;
     } catch (RuntimeException | AssertionError e) {
       e.printStackTrace();
@@ -70,7 +81,21 @@ public final class MenuWalk {
     }
   }
 
-  private void walk() {
+  private void walkSpectra() {
+    visit("Kiln Save Cube", sample("cube"), "output=saved [1].hdr");
+    visit("Kiln Open Cube", "", "input=saved [1].hdr");
+    visit("Kiln False Colour", sample("cube"), "red=800nm");
+    visit("Kiln Plot Spectra", sample("cube"));
+    visit("Kiln Spectral Preprocess", sample("cube"), "window=5");
+    visit("Kiln Spectral PCA", sample("cube"), "components=4");
+    visit("Kiln Spectral Train", sample("cube"), "model=fields.json");
+    visit("Kiln Spectral Classify", sample("cube"), "majority=3");
+    visit("Kiln Assess", sample("cube") + TRAIN + classify(), "truth=cube-classes");
+    followsTheCursor();
+    unvisited.forEach(title -> opensAndCancels(title, "cube"));
+  }
+
+  private void walkImages() {
     visit("Kiln Sample Images", "", "sample=uneven");
     visit("Kiln Divide", sample("uneven"), "divisor=flat", "scale=1000");
     visit("Kiln Reciprocal", sample("cells"), "type=float");
@@ -84,20 +109,10 @@ public final class MenuWalk {
     visit("Kiln SIFT Match", sample("pair"), "model=rigid", "upscale=false");
     visit("Kiln SIFT Align", sample("drift"), "upscale=false", "transforms=drift.json");
     visit("Kiln Apply Transforms", sample("drift"));
-    visit("Kiln Save Cube", sample("cube"), "output=saved [1].hdr");
-    visit("Kiln Open Cube", "", "input=saved [1].hdr");
-    visit("Kiln False Colour", sample("cube"), "red=800nm");
-    visit("Kiln Plot Spectra", sample("cube"));
-    visit("Kiln Spectral Preprocess", sample("cube"), "window=5");
-    visit("Kiln Spectral PCA", sample("cube"), "components=4");
-    visit("Kiln Spectral Train", sample("cube"), "model=fields.json");
-    visit("Kiln Spectral Classify", sample("cube"), "majority=3");
-    visit("Kiln Assess", sample("cube") + TRAIN + classify(), "truth=cube-classes");
     visit("Kiln Devices", "");
     runsABatch();
     opensAnExample();
-    followsTheCursor();
-    unvisited.forEach(this::opensAndCancels);
+    unvisited.forEach(title -> opensAndCancels(title, "cells"));
     fillsTheRoiManager();
     sendsBadValuesBack();
     previewsAndLeavesNoTrace();
@@ -135,8 +150,8 @@ public final class MenuWalk {
   }
 
   /** The least that any other entry must do, so that a new command needs no line here. */
-  private void opensAndCancels(String title) {
-    List<String> before = prepare(sample(title.contains("Spectral") ? "cube" : "cells"));
+  private void opensAndCancels(String title, String sample) {
+    List<String> before = prepare(sample(sample));
     choose(title);
     Dialog dialog = dialog(title);
     photograph(title + " dialog");
